@@ -1,0 +1,25 @@
+"""Whether what a decoder returned is the payload, whatever it did to the character set."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+
+def is_payload(read: bytes, payload: bytes) -> bool:
+    return read == payload or read in _transcodings(payload)
+
+
+@lru_cache(maxsize=64)
+def _transcodings(payload: bytes) -> frozenset[bytes]:
+    """What decoders that insist on text make of correctly read bytes."""
+    forms = {payload}
+    with suppress(UnicodeDecodeError):
+        payload.decode()
+        return frozenset(forms | {payload.partition(b"\0")[0]})
+    for charset in ("latin-1", "shift_jis"):
+        with suppress(UnicodeDecodeError):
+            forms.add(payload.decode(charset).encode())
+    return frozenset(forms | {form.partition(b"\0")[0] for form in forms})  # C strings end at a NUL
+
+
+def as_text(payload: bytes) -> str:
+    return payload.decode(errors="backslashreplace")

@@ -1,0 +1,30 @@
+from typing import Literal
+
+import zxingcpp
+
+from harness.methods import Decoder
+from harness.types import Luma
+
+
+class ZXing(Decoder):
+    """zxing-cpp, the C++ port of the ZXing library that many Android apps use."""
+
+    libraries = ("zxing-cpp",)
+
+    binarizer: Literal["LocalAverage", "GlobalHistogram", "FixedThreshold"] = "LocalAverage"
+    """How grey is split into dark and light."""
+    try_invert: bool = True
+    """Also look for light codes on a dark ground."""
+    try_downscale: bool = True
+    """Also look at reduced copies of a large frame."""
+
+    def decode(self, frame: Luma) -> bytes | None:
+        barcode = zxingcpp.read_barcode(
+            frame,
+            formats=zxingcpp.BarcodeFormat.QRCode,
+            try_rotate=False,  # finder patterns are found at any rotation without it
+            try_downscale=self.try_downscale,
+            try_invert=self.try_invert,
+            binarizer=getattr(zxingcpp.Binarizer, self.binarizer),
+        )
+        return barcode.bytes if barcode else None

@@ -1,0 +1,17 @@
+"""The one way that pictures enter and leave the program."""
+
+from harness.images.loading import IMAGE_SUFFIXES, load_image, load_luma, load_picture, save_image
+from harness.images.paths import expand_paths
+from harness.images.pixels import resize, square, to_luma
+
+__all__ = [
+    "IMAGE_SUFFIXES",
+    "expand_paths",
+    "load_image",
+    "load_luma",
+    "load_picture",
+    "resize",
+    "save_image",
+    "square",
+    "to_luma",
+]

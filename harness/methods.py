@@ -1,0 +1,43 @@
+"""The base classes of generators and decoders. A method's fields are its parameters."""
+
+from abc import abstractmethod
+from typing import ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from harness.types import Code, Design, Luma
+
+
+class Settings(BaseModel):
+    """Typed values from a user: unknown names are refused, and a field's docstring is its help."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
+    )
+
+
+class Method(Settings):
+    """A field of type `Path` is read relative to the scenario, and its bytes count in the cache key."""
+
+    # Distributions whose version can change this method's results, beyond numpy and OpenCV.
+    libraries: ClassVar[tuple[str, ...]] = ()
+
+    def prepare(self) -> None:
+        """Fetch or check what the method needs, once, before any work. Raises `InputError`."""
+
+
+class Generator(Method):
+    pictures: ClassVar[tuple[str, ...]] = ()  # which of "content" and "style" it cannot do without
+    uses_all_cores: ClassVar[bool] = False  # if so, its codes are made one at a time
+
+    def check(self, design: Design) -> None:
+        """Raise `InputError`, quickly, for a design that `generate` could not make."""
+
+    @abstractmethod
+    def generate(self, design: Design) -> Code: ...
+
+
+class Decoder(Method):
+    @abstractmethod
+    def decode(self, frame: Luma) -> bytes | None:
+        """The payload of the code in the frame, or None when none is read."""

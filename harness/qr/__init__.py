@@ -1,0 +1,20 @@
+"""The QR symbol (ISO/IEC 18004): where its modules lie and how a payload fills them."""
+
+from harness.qr.blocks import Level, block_sizes, codeword_blocks
+from harness.qr.encoding import choose_version, encode
+from harness.qr.layout import Role, data_positions, mask_pattern, roles, side_modules
+from harness.qr.reshuffling import reshuffle
+
+__all__ = [
+    "Level",
+    "Role",
+    "block_sizes",
+    "choose_version",
+    "codeword_blocks",
+    "data_positions",
+    "encode",
+    "mask_pattern",
+    "reshuffle",
+    "roles",
+    "side_modules",
+]
