@@ -1,0 +1,22 @@
+"""Which processor torch runs on."""
+
+from typing import TYPE_CHECKING, Literal
+
+from harness.errors import InputError
+
+if TYPE_CHECKING:
+    import torch
+
+Device = Literal["auto", "cpu", "cuda", "mps"]
+
+
+def choose_device(device: Device = "auto") -> "torch.device":
+    """The named device; for "auto", CUDA or else Apple's MPS when present, or else the CPU."""
+    import torch
+
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    if device == "auto":
+        return torch.device(next(name for name in present if present[name]))
+    if not present[device]:
+        raise InputError(f"device: torch finds no {device} device on this machine; use cpu or auto")
+    return torch.device(device)
