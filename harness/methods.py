@@ -1,6 +1,7 @@
 """The base classes of generators and decoders. A method's fields are its parameters."""
 
 from abc import abstractmethod
+from pathlib import Path
 from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict
@@ -12,7 +13,12 @@ class Settings(BaseModel):
     """Typed values from a user: unknown names are refused, and a field's docstring is its help."""
 
     model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        use_attribute_docstrings=True,
+        defer_build=True,
     )
 
 
@@ -24,6 +30,10 @@ class Method(Settings):
 
     def prepare(self) -> None:
         """Fetch or check what the method needs, once, before any work. Raises `InputError`."""
+
+    def depends_on(self) -> "list[Path | Method]":
+        """Further files (weights, say) and methods that its results depend on, for the cache key."""
+        return []
 
 
 class Generator(Method):

@@ -2,7 +2,6 @@
 
 import importlib
 import sys
-from difflib import get_close_matches
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import entry_points
@@ -10,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
 
-from harness.errors import InputError
+from harness.errors import InputError, suggestion
 
 Kind = Literal["generator", "decoder", "localizer"]
 
@@ -78,12 +77,6 @@ def method_class(kind: Kind, name: str, folder: Path = Path()) -> Any:
     if missing := sorted(getattr(found, "__abstractmethods__", ())):
         raise InputError(f"{name} lacks the method {missing[0]}()")
     return found
-
-
-def suggestion(typed: str, valid: list[str]) -> str:
-    if nearest := get_close_matches(typed.lower(), valid, n=1, cutoff=0.5):
-        return f"; did you mean {nearest[0]!r}?"
-    return f"; choose from {', '.join(valid)}" if valid else ""
 
 
 def _load(target: str) -> Any:

@@ -1,0 +1,21 @@
+"""The simulated phone: medium, pose, optics, sensor and output, and the scan attempt that uses them."""
+
+from harness.capture.attempt import Attempt, scan_attempt
+from harness.capture.cells import Cell
+from harness.capture.chain import Frame, Scene
+from harness.capture.profile import DEFAULT_CAMERA, Profile, built_in_cameras, load_profile
+from harness.capture.settings import Camera, Capture
+
+__all__ = [
+    "DEFAULT_CAMERA",
+    "Attempt",
+    "Camera",
+    "Capture",
+    "Cell",
+    "Frame",
+    "Profile",
+    "Scene",
+    "built_in_cameras",
+    "load_profile",
+    "scan_attempt",
+]

@@ -1,0 +1,62 @@
+"""A scan attempt: a person holds the phone up until the app reads something or time runs out."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+
+from harness.capture.chain import Scene
+from harness.payloads import is_payload
+from harness.types import Luma
+
+Outcome = Literal["decoded", "missed", "misread", "error"]
+Decode = Callable[[Luma], bytes | None]
+
+
+@dataclass
+class Attempt:
+    outcome: Outcome = "missed"
+    frames: int = 0
+    scan_time_s: float = 0.0  # simulated; for a miss, the time at which the person gave up
+    decode_ms: float = 0.0  # this machine's CPU, over all the attempt's frames
+    throws: int = 0  # frames on which the decoder raised
+    error: str = ""  # the last thing it raised, or why the attempt could not be made
+
+
+def frames_allowed(timeout_s: float, frames_per_s: float) -> int:
+    return max(1, math.floor(timeout_s * frames_per_s + 1e-9))
+
+
+def scan_attempt(
+    scene: Scene, decoders: Sequence[Decode], rng: np.random.Generator, timeout_s: float
+) -> list[Attempt]:
+    """One result for each decoder. All see the same frames, and each frame is drawn once."""
+    attempts = [Attempt() for _ in decoders]
+    frames_per_s = scene.capture.frames_per_s
+    for frame in islice(scene.frames(rng), frames_allowed(timeout_s, frames_per_s)):
+        for decode, attempt in zip(decoders, attempts, strict=True):
+            if attempt.outcome == "missed":
+                _try_frame(decode, frame.luma.copy(), scene.code.payload, attempt)  # it may draw on its copy
+                attempt.scan_time_s = attempt.frames / frames_per_s
+        if all(attempt.outcome != "missed" for attempt in attempts):
+            break
+    return attempts
+
+
+def _try_frame(decode: Decode, luma: Luma, payload: bytes | None, attempt: Attempt) -> None:
+    attempt.frames += 1
+    started_s = time.process_time()
+    try:
+        read = decode(luma)
+        read = read.encode() if isinstance(read, str) else read
+        if read:
+            # Where no payload is known, a read that passed error correction is the only truth there is.
+            attempt.outcome = "decoded" if payload is None or is_payload(read, payload) else "misread"
+    except Exception as error:  # an app would go on to the next frame
+        attempt.throws += 1
+        attempt.error = f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
+    attempt.decode_ms += 1000 * (time.process_time() - started_s)

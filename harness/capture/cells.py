@@ -1,0 +1,35 @@
+"""One cell of a scenario's grid, and the random draws that belong to it."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+
+from harness.capture.profile import Profile
+from harness.capture.settings import Capture
+
+
+@dataclass(frozen=True)
+class Cell:
+    camera: str
+    capture: Capture
+    # What differs from the profile's own values. It names the cell, however the scenario spelt it,
+    # and keeps the draws paired when a profile is refined.
+    conditions: dict[str, Any]
+
+    @classmethod
+    def of(cls, profile: Profile, **conditions: Any) -> "Cell":
+        capture, usual = profile.capture(**conditions), profile.capture()
+        values = {name: getattr(capture, name) for name in sorted(conditions)}
+        return cls(profile.name, capture, {k: v for k, v in values.items() if v != getattr(usual, k)})
+
+    def draws(self, seed: int, trial: int) -> np.random.Generator:
+        """The same for every method, worker and order of work."""
+        return np.random.default_rng([seed, self._entropy, trial])
+
+    @cached_property
+    def _entropy(self) -> int:
+        return int.from_bytes(sha256(json.dumps([self.camera, self.conditions]).encode()).digest()[:8])

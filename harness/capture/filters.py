@@ -1,0 +1,62 @@
+"""Blurs and resampling whose widths stay true below one pixel."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+
+def gaussian_taps(variance_px2: float) -> np.ndarray:
+    if variance_px2 < 0.4:  # a sampled Gaussian this narrow has too little variance
+        side = max(variance_px2, 0) / 2
+        return np.array([side, 1 - 2 * side, side], np.float32)
+    sigma = math.sqrt(variance_px2)
+    return cv2.getGaussianKernel(2 * math.ceil(3.2 * sigma) + 1, sigma, cv2.CV_32F).ravel()
+
+
+def gaussian_blur(image: np.ndarray, variance_x: float, variance_y: float | None = None) -> np.ndarray:
+    across = gaussian_taps(variance_x)
+    down = across if variance_y is None else gaussian_taps(variance_y)
+    return cv2.sepFilter2D(image, -1, across, down, borderType=cv2.BORDER_REPLICATE)
+
+
+def spread_over(image: np.ndarray, points_px: np.ndarray) -> np.ndarray:
+    """The mean of the image shifted to each (x, y): a blur of any shape."""
+    reach = math.ceil(np.abs(points_px).max()) + 1
+    edges = np.arange(-reach - 0.5, reach + 1)
+    kernel = np.histogram2d(points_px[:, 1], points_px[:, 0], (edges, edges))[0] / len(points_px)
+    return cv2.filter2D(image, -1, kernel.astype(np.float32), borderType=cv2.BORDER_REPLICATE)
+
+
+def resample(image: np.ndarray, size_px: Sequence[float] | np.ndarray) -> np.ndarray:
+    """Exact area means, pixels taken as sharp squares, whether the image grows or shrinks."""
+    width, height = (max(1, round(side)) for side in size_px)
+    if (width < image.shape[1]) != (height < image.shape[0]):  # OpenCV would alias the shrinking side
+        image = cv2.resize(image, (width, image.shape[0]), interpolation=cv2.INTER_AREA)
+    return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def warp(image: np.ndarray, from_output: np.ndarray, size_px: tuple[int, int], beyond: float) -> np.ndarray:
+    """`from_output` maps output to image coordinates, both with (0, 0) at a pixel's corner."""
+    centred = shift(-0.5, -0.5) @ from_output @ shift(0.5, 0.5)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(image, centred, size_px, flags=flags, borderValue=(beyond,))
+
+
+def shift(x: float, y: float) -> np.ndarray:
+    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
+
+
+def scale(x: float, y: float) -> np.ndarray:
+    return np.array([[x, 0, 0], [0, y, 0], [0, 0, 1]], float)
+
+
+def project(homography: np.ndarray, points: np.ndarray) -> np.ndarray:
+    mapped = points @ homography[:, :2].T + homography[:, 2]
+    return mapped[:, :2] / mapped[:, 2:]
+
+
+def jacobian(homography: np.ndarray, point: Sequence[float] | np.ndarray) -> np.ndarray:
+    mapped = homography @ [*point, 1]
+    return (homography[:2, :2] - np.outer(mapped[:2] / mapped[2], homography[2, :2])) / mapped[2]

@@ -1,0 +1,67 @@
+"""Stage 5: the part of the frame that the app hands to a decoder, and what is done to it last."""
+
+import os
+import warnings
+from typing import Any
+
+import cv2
+import numpy as np
+import yaml
+
+from harness.errors import suggestion
+from harness.types import Corners, Luma
+
+_BLOCK_PX = 8  # the window keeps the frame's grid of JPEG and binariser blocks
+_MARGIN_PX = 16
+
+
+def scan_window(picture_px: Corners, frame_px: np.ndarray, side_px: int) -> tuple[np.ndarray, np.ndarray]:
+    """Top-left and bottom-right of the frame's central square, grown to hold the picture."""
+    if np.isnan(picture_px).any():
+        return np.zeros(2, int), frame_px
+    low = np.minimum((frame_px - side_px) / 2, picture_px.min(axis=0) - _MARGIN_PX)
+    high = np.maximum((frame_px + side_px) / 2, picture_px.max(axis=0) + _MARGIN_PX)
+    aligned = _BLOCK_PX * np.array([np.floor(low / _BLOCK_PX), np.ceil(high / _BLOCK_PX)])
+    low, high = aligned.clip(0, frame_px).astype(int)
+    return low, high
+
+
+def compress(frame: Luma, jpeg_quality: int) -> Luma:
+    _, jpeg = cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, jpeg_quality])
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE))
+
+
+def augment(frame: Luma, steps: dict[str, Any], seed: int) -> Luma:
+    colour = cv2.cvtColor(frame, cv2.COLOR_GRAY2RGB)  # some transforms refuse grey
+    augmented = augmentation(steps, seed)(image=colour)["image"]
+    return augmented if augmented.ndim == 2 else cv2.cvtColor(augmented, cv2.COLOR_RGB2GRAY)
+
+
+def augmentation(steps: dict[str, Any], seed: int) -> Any:
+    """Each step is applied to every frame unless it has its own `p`."""
+    os.environ["NO_ALBUMENTATIONS_UPDATE"] = "1"  # or importing it asks the package index for news
+    try:
+        import albumentations
+    except ImportError:
+        raise ValueError("albumentations is not installed: pip install albumentations==2.0.8") from None
+    transforms = []
+    for name, arguments in steps.items():
+        transform = getattr(albumentations, name, None)
+        if not (isinstance(transform, type) and issubclass(transform, albumentations.BasicTransform)):
+            raise ValueError(
+                f"albumentations has no transform {name!r}{suggestion(name, dir(albumentations))}"
+            )
+        try:
+            with warnings.catch_warnings(action="error", category=UserWarning):  # it ignores unknown names
+                transforms.append(transform(**{"p": 1} | _typed(arguments or {})))
+        except (UserWarning, TypeError, ValueError) as error:
+            raise ValueError(f"albumentations.{name}: {' '.join(str(error).split())}") from error
+    return albumentations.Compose(transforms, seed=seed)
+
+
+def _typed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _typed(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    return yaml.safe_load(value) if isinstance(value, str) else value

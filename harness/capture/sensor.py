@@ -1,0 +1,72 @@
+"""Stage 4: from light to grey levels. Area sampling happens earlier, with the lens blur."""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from harness.capture.filters import gaussian_blur
+from harness.capture.settings import Camera
+from harness.types import Luma
+
+PIXEL_VARIANCE = 1 / 12  # of a square pixel's area, in pixels squared
+NOISE_OFFSETS_PX = 256
+
+
+def expose(light: np.ndarray, camera: Camera) -> np.ndarray:
+    return light * np.float32(camera.exposure * (1 - camera.flare)) + np.float32(
+        camera.exposure * camera.flare
+    )
+
+
+def unit_noise(camera: Camera, offset_px: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Noise of variance 1, cut from a prepared field: drawing it anew would cost more than the frame."""
+    left, top = offset_px
+    field = _noise_field(camera.frame_width_px, camera.frame_height_px, camera.noise_grain_px)
+    return field[top : top + shape[0], left : left + shape[1]]
+
+
+def add_noise(signal: np.ndarray, noise: np.ndarray, camera: Camera) -> np.ndarray:
+    """Shot and read noise, scaled so that mid-grey has `camera.noise` after tone and sharpening."""
+    mid_signal = 0.5**camera.gamma
+    grey_per_signal = 127.5 / (camera.gamma * mid_signal)
+    gain = _sharpening_gain(camera.noise_grain_px, camera.sharpen, camera.sharpen_px)
+    variance = (camera.noise / grey_per_signal / gain) ** 2
+    deviation = signal * np.float32(variance * (1 - camera.read_noise_share) / mid_signal)
+    deviation += np.float32(variance * camera.read_noise_share)
+    np.sqrt(np.abs(deviation, out=deviation), out=deviation)
+    deviation *= noise
+    deviation += signal
+    return deviation
+
+
+def tone(signal: np.ndarray, camera: Camera) -> np.ndarray:
+    """From 0 to 1."""
+    level = np.clip(signal, np.float32(1e-9), np.float32(1))
+    np.log(level, out=level)  # with exp, several times quicker than power
+    level *= np.float32(1 / camera.gamma)
+    return np.exp(level, out=level)
+
+
+def sharpen(level: np.ndarray, amount: float, width_px: float) -> np.ndarray:
+    return (
+        cv2.addWeighted(level, 1 + amount, gaussian_blur(level, width_px**2), -amount, 0) if amount else level
+    )
+
+
+def quantise(level: np.ndarray) -> Luma:
+    return cv2.addWeighted(level, 255, level, 0, 0, dtype=cv2.CV_8U)  # rounds and saturates in one pass
+
+
+@lru_cache(maxsize=4)
+def _noise_field(width_px: int, height_px: int, grain_px: float) -> np.ndarray:
+    shape = height_px + NOISE_OFFSETS_PX, width_px + NOISE_OFFSETS_PX
+    field = gaussian_blur(np.random.default_rng(0).standard_normal(shape, np.float32), grain_px**2)
+    return field / field.std()
+
+
+@lru_cache(maxsize=16)
+def _sharpening_gain(grain_px: float, amount: float, width_px: float) -> float:
+    reach = int(3 * (grain_px + width_px)) + 2
+    grain = gaussian_blur(np.pad(np.ones((1, 1), np.float32), reach), grain_px**2)
+    return float(cv2.norm(sharpen(grain, amount, width_px)) / cv2.norm(grain))

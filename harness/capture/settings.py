@@ -1,0 +1,135 @@
+"""Every parameter of the capture chain. Any of them can be fixed or swept in a scenario."""
+
+import math
+from typing import Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from harness.capture.output import augmentation
+from harness.methods import Settings
+
+MAX_FRAME_PX = 8192 * 4320
+
+
+class Camera(Settings):
+    """What a camera profile holds. A `spread` is the deviation of a value's logarithm between attempts."""
+
+    frame_width_px: int = Field(1280, ge=64, le=8192)
+    """Width of the frames that the app gets."""
+    frame_height_px: int = Field(720, ge=64, le=8192)
+    """Their height."""
+    fov_deg: float = Field(67.3, ge=1, le=150)
+    """Field of view along the frame's longer side."""
+    frames_per_s: float = Field(5, gt=0, le=240)
+    """Frames that the app analyses in a second."""
+    scan_window_px: int = Field(320, ge=16, le=8192)
+    """Side of the central square given to decoders. It grows to hold the picture, up to the whole frame."""
+    min_focus_cm: float = Field(10, ge=0, le=1000)
+    """Least distance at which the lens can focus."""
+    aperture_mm: float = Field(2.4, ge=0, le=50)
+    """Diameter of the entrance pupil, which sets the defocus inside `min_focus_cm`."""
+    shutter_s: float = Field(1 / 60, ge=0, le=1)
+    """Exposure time, which turns hand tremor into motion blur."""
+    blur_px: float = Field(0.6, ge=0, le=50)
+    """Standard deviation of the lens's Gaussian blur, before the pixel's own area."""
+    blur_spread: float = Field(0, ge=0, le=1)
+    """Spread of `blur_px`."""
+    flare: float = Field(0.02, ge=0, le=1)
+    """Stray light that lifts black, as a share of white."""
+    flare_spread: float = Field(0, ge=0, le=2)
+    """Spread of `flare`."""
+    exposure: float = Field(0.7, gt=0, le=20)
+    """Where the medium's white lies in the sensor's range; above 1 it clips."""
+    exposure_spread: float = Field(0, ge=0, le=2)
+    """Spread of `exposure`."""
+    noise: float = Field(1, ge=0, le=100)
+    """Standard deviation of the frame's noise at mid-grey, in grey levels of 255."""
+    noise_spread: float = Field(0, ge=0, le=2)
+    """Spread of `noise`."""
+    read_noise_share: float = Field(0.1, ge=0, le=1)
+    """Share of that noise's variance that is read noise; the rest is shot noise, which grows with light."""
+    noise_grain_px: float = Field(0.7, ge=0, le=8)
+    """Gaussian width of the noise's grain, as demosaicing and denoising leave it."""
+    gamma: float = Field(2.2, ge=0.5, le=5)
+    """Tone curve: grey = 255 * light ** (1 / gamma)."""
+    gamma_spread: float = Field(0, ge=0, le=1)
+    """Spread of `gamma`."""
+    sharpen: float = Field(0.5, ge=0, le=10)
+    """Amount of the unsharp mask."""
+    sharpen_spread: float = Field(0, ge=0, le=2)
+    """Spread of `sharpen`."""
+    sharpen_px: float = Field(1, ge=0.3, le=10)
+    """Gaussian width of the unsharp mask."""
+    jpeg_quality: int | None = Field(None, ge=1, le=100)
+    """JPEG quality of each frame; null for live video."""
+
+    @model_validator(mode="after")
+    def _within_8k(self) -> Self:
+        if self.frame_width_px * self.frame_height_px > MAX_FRAME_PX:
+            raise ValueError(f"a {self.frame_width_px}x{self.frame_height_px} frame is over the limit of 8K")
+        return self
+
+    @field_validator("jpeg_quality", mode="before")
+    @classmethod
+    def _none_as_typed(cls, quality: Any) -> Any:
+        return None if quality in ("none", "None") else quality
+
+    @property
+    def focal_px(self) -> float:
+        return max(self.frame_width_px, self.frame_height_px) / 2 / math.tan(math.radians(self.fov_deg) / 2)
+
+
+class Capture(Camera):
+    """A camera, and the conditions under which it meets a code."""
+
+    size_cm: float = Field(5, ge=0.01, le=10_000)
+    """Side of the symbol, without its quiet zone."""
+    distance_cm: float = Field(20, ge=1, le=100_000)
+    """From the lens to the symbol's centre."""
+    angle_deg: float = Field(0, gt=-90, lt=90)
+    """Between the line of sight and the medium's normal."""
+    tilt_axis_deg: float = Field(0, ge=-180, le=180)
+    """Axis of that tilt: 0 is the picture's vertical (seen from the side), 90 its horizontal."""
+    roll_deg: float = Field(0, ge=-360, le=360)
+    """Clockwise turn of the picture in the frame."""
+    aim_deg: float = Field(1, ge=0, le=30)
+    """Standard deviation of a person's aim between attempts; their roll varies 3 times as much."""
+    tremor_deg: float = Field(0.3, ge=0, le=10)
+    """Standard deviation of the hand's drift in an attempt; each degree also sways the distance by 3%."""
+
+    medium: Literal["screen", "print"] = "screen"
+    """What shows the code."""
+    surround: Literal["white", "grey", "black", "clutter"] = "white"
+    """What lies beyond the picture's edge."""
+    screen_pitch_mm: float = Field(0.156, ge=0.01, le=50)
+    """Distance between screen pixels; the default is a 27-inch 4K monitor's."""
+    screen_fill: float = Field(0.85, ge=0.5, le=1)
+    """Lit share of a screen pixel's width. The dark grid between pixels makes moire."""
+    screen_black: float = Field(0.01, ge=0, le=1)
+    """Light from a black screen, reflections included, as a share of white."""
+    screen_falloff: float = Field(1.2, ge=0, le=10)
+    """Brightness falls as cos(angle) to this power."""
+    print_dpi: float = Field(600, ge=10, le=10_000)
+    """The printer's resolution."""
+    ink_spread_mm: float = Field(0.02, ge=0, le=5)
+    """How far ink runs past each edge."""
+    paper_contrast: float = Field(0.93, ge=0, le=1)
+    """1 - reflectance of the ink / reflectance of the paper."""
+    bend_deg: float = Field(0, ge=0, le=180)
+    """Arc that the symbol's width covers when wrapped round an upright cylinder."""
+
+    motion_blur_px: float = Field(0, ge=0, le=200)
+    """Length of a streak added to the tremor's own."""
+    glare: float = Field(0, ge=0, le=20)
+    """Peak of a reflection somewhere on the symbol, as a share of white."""
+    uneven_light: float = Field(0, ge=0, le=1)
+    """Share of the light lost in a soft shadow whose edge crosses the symbol."""
+    albumentations: dict[str, dict[str, Any] | None] | None = None
+    """Transforms applied last, in order, as `{Name: {argument: value}}`. Needs the extra."""
+
+    @field_validator("albumentations")
+    @classmethod
+    def _buildable(cls, steps: dict[str, Any] | None) -> dict[str, Any] | None:
+        if steps:
+            augmentation(steps, seed=0)
+        return steps or None

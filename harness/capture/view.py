@@ -1,0 +1,121 @@
+"""The sharp image that a perfect lens forms of a surface, on a grid finer than the sensor's.
+
+It is drawn once for a cell. The hand only turns the camera and sways it a little, so each frame is
+one small warp of this view.
+"""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from harness.capture.filters import jacobian, project, resample, scale, shift, warp
+from harness.capture.medium import Surface
+from harness.capture.pose import Pose, intrinsics
+from harness.capture.settings import Capture
+from harness.types import rectangle
+
+# One box filter and two bilinear warps, in view pixels squared. The optics blur that much less.
+OWN_VARIANCE = 1 / 12 + 2 / 6
+_MAX_VIEW_PX = 24e6
+_MAX_TEXTURE_SIDE_PX = 5000
+
+
+@dataclass(frozen=True)
+class View:
+    light: np.ndarray
+    from_frame: np.ndarray  # frame pixels at the intended pose -> view pixels
+
+    @property
+    def fineness(self) -> float:
+        """View pixels along one frame pixel."""
+        return float(self.from_frame[0, 0])
+
+
+def draw_view(
+    surface: Surface, pose: Pose, capture: Capture, least_variance_px2: float, margin_px: float
+) -> View:
+    frame_px = np.array([capture.frame_width_px, capture.frame_height_px])
+    outline = _outline(surface, pose, capture)
+    is_in_front = np.isfinite(outline).all()
+    # The hand may turn the camera towards what lies outside the frame.
+    slack_px = frame_px.max() * min(0.5, 0.1 * (capture.aim_deg + capture.tremor_deg)) + margin_px
+    low, high = np.full(2, -slack_px), frame_px + slack_px
+    if is_in_front:
+        low, high = np.clip([outline.min(axis=0) - margin_px, outline.max(axis=0) + margin_px], low, high)
+    extent_px = np.maximum(high - low, 1)
+
+    # Fine enough that resampling is under a third of the blur, so its shape hardly shows.
+    fineness = min(3, max(1, math.sqrt(3 * OWN_VARIANCE / least_variance_px2)))
+    fineness = min(fineness, max(1, math.sqrt(_MAX_VIEW_PX / extent_px.prod())))
+    from_frame = scale(fineness, fineness) @ shift(*-low)
+    size_px = np.ceil(extent_px * fineness).astype(int)
+
+    view_from_cm = from_frame @ pose.homography(capture)
+    view_px_per_cm = np.linalg.norm(jacobian(view_from_cm, (0, 0)), axis=0)
+    texture = resample(surface.light, np.minimum(surface.extent_cm * view_px_per_cm, _MAX_TEXTURE_SIDE_PX))
+    texture_from_cm = scale(*texture.shape[::-1] / surface.extent_cm) @ shift(*-surface.origin_cm)
+
+    # Where perspective or a bend crowds the texture further, several samples are averaged.
+    crowding = max(
+        1
+        / np.linalg.svd(jacobian(view_from_cm @ np.linalg.inv(texture_from_cm), corner), compute_uv=False)[1]
+        for corner in project(texture_from_cm, surface.symbol_cm)
+    ) / math.cos(math.radians(min(capture.bend_deg, 140) / 2))
+    samples = max(1, int(min(crowding + 0.4, 4, math.sqrt(_MAX_VIEW_PX / size_px.prod()))))
+    width, height = (size_px * samples).tolist()
+    sample_from_frame = scale(samples, samples) @ from_frame
+    if is_in_front and not capture.bend_deg:
+        texture_from_sample = texture_from_cm @ np.linalg.inv(sample_from_frame @ pose.homography(capture))
+        light = warp(texture, texture_from_sample, (width, height), surface.surround)
+    else:
+        hits_cm = _trace((width, height), sample_from_frame @ intrinsics(capture), pose, _radius_cm(capture))
+        x, y = (
+            hits_cm[k] * np.float32(texture_from_cm[k, k]) + np.float32(texture_from_cm[k, 2] - 0.5)
+            for k in (0, 1)
+        )
+        light = cv2.remap(texture, x, y, cv2.INTER_LINEAR, borderValue=(surface.surround,))
+    return View(resample(light, size_px) if samples > 1 else light, from_frame)
+
+
+def seen_at(points_cm: np.ndarray, pose: Pose, capture: Capture) -> np.ndarray:
+    """Frame pixels of points on the medium; NaN for those behind the camera."""
+    x, y = points_cm.T
+    if capture.bend_deg:
+        radius = _radius_cm(capture)
+        in_space = np.column_stack([radius * np.sin(x / radius), y, radius * (1 - np.cos(x / radius))])
+    else:
+        in_space = np.column_stack([x, y, np.zeros_like(x)])
+    seen = (in_space @ pose.rotation.T + pose.position_cm) @ intrinsics(capture).T
+    return seen[:, :2] / np.where(seen[:, 2:] > 0, seen[:, 2:], np.nan)
+
+
+def _outline(surface: Surface, pose: Pose, capture: Capture) -> np.ndarray:
+    corners = rectangle(*surface.origin_cm, *surface.extent_cm)
+    return seen_at(np.linspace(corners[[0, 3]], corners[[1, 2]], 17).reshape(-1, 2), pose, capture)
+
+
+def _radius_cm(capture: Capture) -> float:
+    return capture.size_cm / math.radians(capture.bend_deg) if capture.bend_deg else math.inf
+
+
+def _trace(
+    size_px: tuple[int, int], px_from_ray: np.ndarray, pose: Pose, radius_cm: float
+) -> list[np.ndarray]:
+    """The x and y on the medium that each pixel's ray meets first; far away where it meets nothing."""
+    column, row = (np.arange(side, dtype=np.float32) + 0.5 for side in size_px)
+    ray_from_px = (pose.rotation.T @ np.linalg.inv(px_from_ray)).astype(np.float32)
+    dx, dy, dz = (a * column + (b * row[:, None] + c) for a, b, c in ray_from_px)
+    ox, oy, oz = (-pose.rotation.T @ pose.position_cm).tolist()
+    # The surface is curvature * (x^2 + z^2) = 2 z. This root stays exact as the curvature goes to 0.
+    curvature = 1 / radius_cm
+    a = curvature * (dx**2 + dz**2)
+    b = dz - curvature * (ox * dx + oz * dz)
+    c = curvature * (ox**2 + oz**2) - 2 * oz
+    with np.errstate(invalid="ignore", divide="ignore"):
+        t = c / (b + np.sqrt(b**2 - a * c))
+        x = ox + t * dx
+        if curvature:
+            x = radius_cm * np.arctan2(x, radius_cm - (oz + t * dz))
+        return [np.where(np.isfinite(t) & (t > 0), along, np.float32(1e6)) for along in (x, oy + t * dy)]

@@ -1,0 +1,119 @@
+"""YAML read so that every value remembers its line, and every error can name it."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from harness.errors import InputError, suggestion
+
+MAX_BYTES = 1_000_000
+Where = tuple[str | int, ...]  # keys and list positions, from the top of the file
+Model = TypeVar("Model", bound=BaseModel)
+
+
+@dataclass
+class Source:
+    """Plain data, and where each part of it was written."""
+
+    name: str
+    folder: Path = Path()  # what relative paths start from
+    data: Any = None
+    places: dict[Where, str] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, path: Path) -> "Source":
+        try:
+            with path.open("rb") as file:
+                text = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}") from error
+        if len(text) > MAX_BYTES:
+            raise InputError(f"{path}: larger than the limit of 1 MB")
+        return cls.parse(text, str(path), path.parent)
+
+    @classmethod
+    def parse(cls, text: str | bytes, name: str, folder: Path = Path()) -> "Source":
+        source = cls(name, folder)
+        try:
+            node = yaml.compose(text, yaml.SafeLoader)
+            source.data = node and source._plain(node, ())
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            cause = ", ".join(filter(None, [error.context, error.problem]))
+            hint = "; indent with spaces, not tabs" if "'\\t'" in cause else ""
+            raise InputError(f"{name}:{line}: not valid YAML: {cause}{hint}") from error
+        except yaml.YAMLError as error:
+            raise InputError(f"{name}: not UTF-8 text ({str(error).splitlines()[0]})") from error
+        except RecursionError:
+            raise InputError(f"{name}: nested too deeply") from None
+        return source
+
+    def error(self, where: Where, message: str) -> InputError:
+        known = (where[:length] for length in range(len(where), -1, -1))
+        place = next((self.places[part] for part in known if part in self.places), self.name)
+        return InputError(f"{place}: {message}")
+
+    def validate(self, model: type[Model], values: Any, where: Where = ()) -> Model:
+        """`values`, which were written at `where`, as a `model`."""
+        try:
+            return model.model_validate(values)
+        except ValidationError as error:
+            # A misspelt key also shows as a missing one; the misspelling is the cause.
+            problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+            raise self.error(where + problem["loc"], _describe(problem, model)) from error
+
+    def _plain(self, node: yaml.Node, where: Where) -> Any:
+        self.places.setdefault(where, f"{self.name}:{node.start_mark.line + 1}")
+        if len(self.places) > MAX_BYTES // 2:
+            raise InputError(f"{self.name}: its aliases expand to more than the limit of 1 MB")
+        if isinstance(node, yaml.SequenceNode):
+            return [self._plain(item, (*where, index)) for index, item in enumerate(node.value)]
+        if isinstance(node, yaml.ScalarNode):
+            return _scalar(node)
+        mapping: dict[str, Any] = {}
+        for key, value in node.value:
+            place = f"{self.name}:{key.start_mark.line + 1}"
+            if not isinstance(key, yaml.ScalarNode):
+                raise InputError(f"{place}: a key must be a plain name")
+            if key.value in mapping:
+                raise InputError(f"{place}: {key.value!r} is given twice")
+            self.places[(*where, key.value)] = place
+            mapping[key.value] = self._plain(value, (*where, key.value))
+        return mapping
+
+
+def _scalar(node: yaml.ScalarNode) -> Any:
+    """Text stays as typed (007, no, 1.50, 12:30) until a field's type says what it is."""
+    if node.tag.endswith(":null"):
+        return None
+    if node.style is None and re.fullmatch(r"0|-?[1-9][0-9]{0,17}", node.value):
+        return int(node.value)
+    return node.value
+
+
+def _describe(problem: Any, model: type[BaseModel]) -> str:
+    names = [part for part in problem["loc"] if isinstance(part, str)]
+    for name in names[:-1]:
+        inner = model.model_fields.get(name)
+        model = (inner and _model_within(inner.annotation)) or model
+    if problem["type"] == "extra_forbidden":
+        return f"unknown key {names[-1]!r}{suggestion(names[-1], model.model_fields)}"
+    if problem["type"] == "missing":
+        return f"{problem['loc'][-1]!r} is missing"
+    if problem["type"] == "value_error":
+        return str(problem["ctx"]["error"])
+    name = next((name for name in reversed(names) if name in model.model_fields), names[0] if names else "it")
+    wanted = problem["msg"].removeprefix("Input ").partition(", unable")[0]
+    if problem["type"] in ("model_type", "dict_type"):
+        wanted = "should be a mapping of `key: value` pairs"
+    return f"{name} is {problem['input']!r:.60}, but {wanted[0].lower()}{wanted[1:]}"
+
+
+def _model_within(annotation: Any) -> type[BaseModel] | None:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_model_within, get_args(annotation))), None)
