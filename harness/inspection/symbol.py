@@ -1,0 +1,94 @@
+"""Everything that can be read from a picture once a grid lies over its symbol."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from harness.inspection.alignment import aligned
+from harness.inspection.correction import corrected, from_payload, payload_of
+from harness.inspection.grid import Grid
+from harness.inspection.patterns import correlation, fixed_pattern, nearest_format
+from harness.qr import Level
+from harness.types import Corners, Luma, Matrix
+
+CENTRE_APERTURE = 0.25  # of a module: what a decoder samples in a sharp picture
+_APERTURES = (CENTRE_APERTURE, 0.55, 0.9)
+_WINDOWS = (None, 9, 5)  # in modules, for thresholds that follow the local mean; None is one for all
+_MOST_FORMAT_ERRORS = 6  # of 31; chance gets this close once in a hundred times
+
+
+@dataclass(frozen=True)
+class FoundSymbol:
+    grid: Grid
+    inverted: bool  # light modules on a dark ground
+    # Each module's centre less its threshold, as a grey difference; negative where it stands for dark.
+    lightness: np.ndarray
+    level: Level | None = None  # None when the format modules cannot be read
+    matrix: Matrix | None = None  # the modules as they were meant, after error correction
+    payload: bytes | None = None
+
+    @property
+    def corners(self) -> Corners:
+        """In the symbol's own order, which runs anticlockwise when it is mirrored."""
+        return self.grid.corners
+
+    @property
+    def version(self) -> int:
+        return self.grid.version
+
+    @property
+    def sampled(self) -> Matrix:
+        return self.lightness < 0
+
+    @property
+    def mirrored(self) -> bool:
+        return cv2.contourArea(self.corners.astype(np.float32), oriented=True) < 0
+
+
+def read_grid(luma: Luma, grid: Grid, expected: bytes | None = None) -> FoundSymbol:
+    """Read the symbol under a rough grid. An `expected` payload helps with one damaged past repair."""
+    pattern = fixed_pattern(grid.version)
+    inverted = correlation(grid.readings(luma, 0.55)[pattern != 0], pattern[pattern != 0]) < 0
+    sign = -1 if inverted else 1
+    found = _read(luma, grid, inverted, expected, _APERTURES[:1])
+    if found.matrix is None:
+        found = _read(luma, aligned(luma, grid, sign * pattern), inverted, expected, _APERTURES)
+    if found.matrix is None:
+        return found
+    grid = aligned(luma, found.grid, sign * np.where(found.matrix, -1, 1))
+    centres = sign * grid.readings(luma, CENTRE_APERTURE)
+    lightness = min(_thresholded(centres), key=lambda values: ((values < 0) != found.matrix).sum())
+    return replace(found, grid=grid, lightness=lightness)
+
+
+def _thresholded(greys: np.ndarray) -> list[np.ndarray]:
+    """The readings less each of the thresholds that a decoder might use."""
+    middle = np.percentile(greys, (5, 95)).mean()
+    # A little of the overall threshold settles flat areas, where the local mean tells nothing.
+    return [
+        greys - (middle if size is None else 0.85 * cv2.blur(greys, (size, size)) + 0.15 * middle)
+        for size in _WINDOWS
+    ]
+
+
+def _read(
+    luma: Luma, grid: Grid, inverted: bool, expected: bytes | None, apertures: tuple[float, ...]
+) -> FoundSymbol:
+    sign = -1 if inverted else 1
+    readings = [values for size in apertures for values in _thresholded(sign * grid.readings(luma, size))]
+    (errors, level, mask), is_transposed = min(
+        (nearest_format((values.T if flip else values) < 0, grid.version), flip)
+        for values in readings
+        for flip in (False, True)
+    )
+    if errors > _MOST_FORMAT_ERRORS:
+        return FoundSymbol(grid, inverted, readings[0])
+    if is_transposed:
+        grid, readings = grid.transposed(), [values.T for values in readings]
+    for lightness in readings:
+        matrix = corrected(lightness, level, mask)
+        if matrix is not None and (payload := payload_of(matrix)) is not None:
+            return FoundSymbol(grid, inverted, lightness, level, matrix, payload)
+    matrix = from_payload(expected, readings[0] < 0, level, mask) if expected else None
+    return FoundSymbol(grid, inverted, readings[0], level, matrix)
