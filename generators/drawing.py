@@ -5,11 +5,14 @@ import numpy as np
 
 from harness.types import Matrix, Rgb
 
-_LUMA_WEIGHTS = np.array([0.299, 0.587, 0.114], np.float32)
-
 
 def per_pixel(module_values: np.ndarray, module_px: int) -> np.ndarray:
-    return module_values.repeat(module_px, axis=0).repeat(module_px, axis=1)
+    return module_values.repeat(module_px, axis=1).repeat(module_px, axis=0)
+
+
+def module_means(pixel_values: np.ndarray, module_px: int) -> np.ndarray:
+    modules = len(pixel_values) // module_px
+    return cv2.resize(pixel_values, (modules, modules), interpolation=cv2.INTER_AREA)
 
 
 def draw_modules(matrix: Matrix, module_px: int) -> Rgb:
@@ -19,3 +22,26 @@ def draw_modules(matrix: Matrix, module_px: int) -> Rgb:
 
 def otsu_dark(grey: np.ndarray) -> Matrix:
     return cv2.threshold(grey.round().astype(np.uint8), 0, 1, cv2.THRESH_OTSU)[1] == 0
+
+
+def offsets_px(side_px: int) -> np.ndarray:
+    """How far each pixel's centre is from the middle of a row of them."""
+    return np.arange(side_px, dtype=np.float32) - (side_px - 1) / 2
+
+
+def gaussian(side_px: int, sigma_px: float) -> np.ndarray:
+    """A centred bell whose highest pixel is 1."""
+    bell = np.exp(-0.5 * (offsets_px(side_px) / sigma_px) ** 2)
+    return np.outer(bell, bell) / bell.max() ** 2
+
+
+def rounded_square(canvas_px: int, side_px: float, radius_px: float) -> np.ndarray:
+    """How much of each pixel a centred square with round corners covers; at half the side, a disc."""
+    beyond = abs(offsets_px(canvas_px)) - (side_px / 2 - radius_px)
+    x, y = beyond, beyond[:, None]
+    distance_px = np.hypot(x.clip(0), y.clip(0)) + np.maximum(x, y).clip(None, 0) - radius_px
+    return (0.5 - distance_px).clip(0, 1)
+
+
+def blend(under: np.ndarray | np.float32, over: np.ndarray, opacity: np.ndarray) -> np.ndarray:
+    return under + opacity[..., None] * (over - under)

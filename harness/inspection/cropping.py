@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from harness.images import to_luma
+from harness.inspection.grid import mean_side_px
 from harness.inspection.search import read_anyhow
 from harness.inspection.symbol import FoundSymbol
 from harness.types import Code, Corners, Rgb, rectangle
@@ -29,7 +30,7 @@ def as_code(image: Rgb, found: FoundSymbol | None, payload: bytes | None = None)
 
 
 def _cropped(image: Rgb, corners: Corners, modules: int) -> tuple[Rgb, Corners]:
-    module_px = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1).mean() / modules
+    module_px = mean_side_px(corners) / modules
     margin_px = np.ceil(_MARGIN_SIDES * modules) * module_px
     size_px = np.array(image.shape[1::-1])
     low = np.round(corners.min(axis=0) - margin_px).clip(0, size_px - 1).astype(int)

@@ -22,38 +22,22 @@ class Grid:
         return side_modules(self.version)
 
     @property
-    def sides_px(self) -> np.ndarray:
-        return np.linalg.norm(self.corners - np.roll(self.corners, 1, axis=0), axis=1)
-
-    @property
     def module_px(self) -> float:
-        return float(self.sides_px.mean()) / self.modules
+        return mean_side_px(self.corners) / self.modules
 
     def transposed(self) -> "Grid":
         return replace(self, corners=self.corners[[0, 3, 2, 1]])
 
     def to_pixels(self, module_points: np.ndarray) -> np.ndarray:
         """Where points given as (column, row) in modules lie in the picture."""
-        transform = homography(rectangle(0, 0, self.modules, self.modules), self.corners)
+        transform = _homography(rectangle(0, 0, self.modules, self.modules), self.corners)
         return cv2.perspectiveTransform(module_points[None].astype(float), transform)[0]
 
     def straightened(self, image: np.ndarray, module_px: int, margin: int = 0) -> np.ndarray:
-        """The symbol square on, with `margin` modules round it; white beyond the picture's edge."""
+        """The symbol square on, with `margin` modules round it."""
         span = self.modules + 2 * margin
         outline = self.to_pixels(rectangle(-margin, -margin, span, span))
-        size_px = np.array(image.shape[1::-1])
-        low = np.floor(outline.min(axis=0) + 1e-3).clip(0, size_px - 1).astype(int)
-        high = np.ceil(outline.max(axis=0) - 1e-3).clip(low + 1, size_px).astype(int)
-        # Area resampling first: it neither aliases a large export nor smooths a tiny one.
-        scaled_px = np.maximum(1, np.round((high - low) * module_px / self.module_px)).astype(int)
-        part = cv2.resize(
-            image[low[1] : high[1], low[0] : high[0]], scaled_px.tolist(), interpolation=cv2.INTER_AREA
-        )
-        side_px = span * module_px
-        transform = homography(
-            (outline - low) * scaled_px / (high - low) - 0.5, rectangle(-0.5, -0.5, side_px, side_px)
-        )
-        return cv2.warpPerspective(part, transform, (side_px, side_px), borderValue=(255, 255, 255))
+        return straightened(image, outline, span * module_px)
 
     def readings(self, luma: Luma, aperture: float, margin: int = 0) -> np.ndarray:
         """Each module's mean grey within a centred disc, `aperture` modules across."""
@@ -64,5 +48,25 @@ class Grid:
         return np.einsum("ryCx,yx->rC", cells, disc / disc.sum())
 
 
-def homography(source: Corners, target: Corners) -> np.ndarray:
+def mean_side_px(corners: Corners) -> float:
+    return cv2.arcLength(corners.astype(np.float32), closed=True) / 4
+
+
+def straightened(image: np.ndarray, outline: Corners, side_px: int) -> np.ndarray:
+    """What lies within the outline, as a square; white beyond the picture's edge."""
+    size_px = np.array(image.shape[1::-1])
+    low = np.floor(outline.min(axis=0) + 1e-3).clip(0, size_px - 1).astype(int)
+    high = np.ceil(outline.max(axis=0) - 1e-3).clip(low + 1, size_px).astype(int)
+    # Area resampling first: it neither aliases a large export nor smooths a tiny one.
+    scaled_px = np.maximum(1, np.round((high - low) * side_px / mean_side_px(outline))).astype(int)
+    part = cv2.resize(
+        image[low[1] : high[1], low[0] : high[0]], scaled_px.tolist(), interpolation=cv2.INTER_AREA
+    )
+    transform = _homography(
+        (outline - low) * scaled_px / (high - low) - 0.5, rectangle(-0.5, -0.5, side_px, side_px)
+    )
+    return cv2.warpPerspective(part, transform, (side_px, side_px), borderValue=(255, 255, 255))
+
+
+def _homography(source: Corners, target: Corners) -> np.ndarray:
     return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))

@@ -15,7 +15,7 @@ from harness.decoders.zxing import ZXing
 from harness.errors import UnavailableError
 from harness.images import to_luma
 from harness.inspection.finders import candidate_grids
-from harness.inspection.grid import Grid
+from harness.inspection.grid import Grid, mean_side_px
 from harness.inspection.patterns import correlation, fixed_pattern
 from harness.inspection.symbol import FoundSymbol, read_grid
 from harness.qr import Role, roles
@@ -68,7 +68,7 @@ def _grids(luma: Luma, expected: bytes | None) -> Iterator[tuple[Grid, bytes | N
     for scale in (max(1, 300 // side_px), *(px / side_px for px in (250, 400) if px < side_px)):
         sightings = _zxing_sightings(luma, scale)
         read = [sighting for sighting in sightings if sighting[1] is not None]
-        yield from sorted(read, key=lambda seen: (seen[1] != expected, -seen[0].sides_px.sum()))[:1]
+        yield from sorted(read, key=lambda seen: (seen[1] != expected, -mean_side_px(seen[0].corners)))[:1]
         glimpsed += sightings
     yield from glimpsed[:2]
     yield from ((grid, None) for grid in candidate_grids(luma, 400, count=3))
