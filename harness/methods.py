@@ -43,6 +43,10 @@ class Generator(Method):
     def check(self, design: Design) -> None:
         """Raise `InputError`, quickly, for a design that `generate` could not make."""
 
+    def expected_s(self, design: Design) -> float:
+        """Roughly how long `generate` takes on two cores, for the estimate of a dry run."""
+        return 0.2
+
     @abstractmethod
     def generate(self, design: Design) -> Code: ...
 

@@ -1,0 +1,1 @@
+"""Turns a scenario into stored trials, on all cores."""

@@ -1,0 +1,71 @@
+"""How much each code still looks like its pictures."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from generators import likeness
+from harness.disk import cache_dir, write_text
+from harness.errors import InputError
+from harness.runner.generation import Made, design_id
+from harness.runner.pool import Failure, Pool
+from harness.scenario.designs import DesignEntry
+from harness.scenario.scan import ScanScenario
+from harness.store.codes import StoredCode, unpack
+from harness.store.identity import digest, source_id
+from harness.terminal import notice
+
+
+@dataclass(frozen=True)
+class _Task:
+    key: str
+    png: bytes
+    design: DesignEntry
+    with_losses: bool
+
+
+def score_looks(scenario: ScanScenario, made: list[Made], pool: Pool) -> list[dict[str, float]]:
+    """For each code; empty where its design has no content picture."""
+    with_losses = scenario.settings.vgg_losses
+    scorer = source_id(likeness.__name__), with_losses
+    designs = {design: design_id(design) for design in {order.design for order in scenario.orders}}
+    keys: list[str | None] = []
+    missing: dict[str, tuple[StoredCode, DesignEntry]] = {}
+    for order, code in zip(scenario.orders, made, strict=True):
+        key = None
+        if isinstance(code, StoredCode) and order.design and order.design.content:
+            key = digest(code.id, designs[order.design], scorer)
+            if not _cached(key):
+                missing[key] = code, order.design
+        keys.append(key)
+    tasks = (
+        _Task(key, code.path.read_bytes(), design, with_losses) for key, (code, design) in missing.items()
+    )
+    with pool.all_cores() as alone:  # one copy of torch, not one for each worker
+        for task, scores in (alone if with_losses else pool).map(_score, tasks):
+            if not isinstance(scores, Failure):
+                write_text(_path(task.key), json.dumps(scores))
+            elif scores.is_bad_input:
+                raise InputError(scores.cause)
+            else:
+                notice(f"The looks of a code from {task.design.name} could not be scored: {scores.cause}")
+    return [_cached(key) if key else {} for key in keys]
+
+
+def _score(task: _Task) -> dict[str, float]:
+    with_losses = task.with_losses and bool(task.design.style)
+    code, design = unpack(task.png), task.design.load(("content", "style") if with_losses else ("content",))
+    assert design.content is not None
+    scores = {"ssim": likeness.ssim(code, design.content)}
+    return scores | likeness.vgg_losses(code, design) if with_losses else scores
+
+
+def _cached(key: str) -> dict[str, float]:
+    with suppress(OSError, ValueError):
+        return json.loads(_path(key).read_bytes())
+    return {}
+
+
+def _path(key: str) -> Path:
+    return cache_dir() / "looks" / f"{key}.json"

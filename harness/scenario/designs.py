@@ -1,0 +1,117 @@
+"""What a scan scenario's generators are asked to make, and the codes that follow from it."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from harness.errors import InputError
+from harness.images import expand_paths, load_picture
+from harness.images.loading import BUILTIN_PREFIX
+from harness.methods import Settings
+from harness.scenario.method_list import MethodSpec, read_entry, split_entry, with_distinct_labels
+from harness.types import Design
+from harness.yaml_source import Source, Where
+
+
+class DesignEntry(Settings):
+    payload: str = Field(min_length=1)
+    """The text to encode, as UTF-8."""
+    content: str | None = None
+    """The picture that the code should show: a file, or `builtin:NAME`."""
+    style: str | None = None
+    """The picture whose style it should take."""
+    name: str | None = None
+    """Names the design's codes in the results. The default is its number."""
+
+    def load(self, pictures: tuple[str, ...] = ("content", "style")) -> Design:
+        loaded = {role: load_picture(name) for role in pictures if (name := getattr(self, role))}
+        return Design(self.payload.encode(errors="surrogateescape"), **loaded)
+
+
+@dataclass(frozen=True)
+class Order:
+    """One code to make."""
+
+    generator: MethodSpec
+    name: str
+    design: DesignEntry | None  # a finished file has none
+
+
+def read_orders(source: Source, generators: list[Any], designs: list[DesignEntry]) -> list[Order]:
+    designs = [_located(source, design, index) for index, design in enumerate(designs)]
+    names = [design.name for design in designs]
+    for index, name in enumerate(names):
+        if names.index(name) < index:
+            raise source.error(("designs", index), f"two designs are named {name!r}")
+
+    specs: list[MethodSpec] = []
+    files: dict[Where, list[Path]] = {}
+    for index, entry in enumerate(generators):
+        name, given, where = split_entry(source, entry, ("generators", index))
+        if name == "files":
+            files[where] = _files(source, given, where)
+            [spec, *others] = read_entry(source, "generator", name, given | {"paths": files[where][0]}, where)
+            if others:
+                raise source.error(where, "give `files` one payload, or one entry for each payload")
+            # The pattern as written tells two `files` entries apart.
+            specs.append(replace(spec, parameters=spec.parameters | {"paths": given["paths"]}))
+        else:
+            specs += read_entry(source, "generator", name, given, where)
+    return [
+        order
+        for spec in with_distinct_labels(source, specs)
+        for order in (
+            _file_orders(spec, files[spec.where]) if spec.name == "files" else _orders(source, spec, designs)
+        )
+    ]
+
+
+def _located(source: Source, design: DesignEntry, index: int) -> DesignEntry:
+    paths = {
+        role: str((source.folder / Path(name).expanduser()).absolute())
+        for role in ("content", "style")
+        if (name := getattr(design, role)) and not name.startswith(BUILTIN_PREFIX)
+    }
+    for role, path in paths.items():
+        if not Path(path).is_file():
+            raise source.error(("designs", index, role), f"{getattr(design, role)}: no such file")
+    return design.model_copy(update=paths | {"name": design.name or f"design-{index + 1}"})
+
+
+def _orders(source: Source, spec: MethodSpec, designs: list[DesignEntry]) -> list[Order]:
+    generator = spec.build()
+    for index, design in enumerate(designs):
+        for role in generator.pictures:
+            if not getattr(design, role):
+                raise source.error(("designs", index), f"{spec.name} needs a `{role}` picture in each design")
+    return [Order(spec, str(design.name), design) for design in designs]
+
+
+def _files(source: Source, given: dict[str, Any], where: Where) -> list[Path]:
+    patterns = given.get("paths")
+    if not patterns:
+        raise source.error(where, 'files needs `paths`, such as `files: {paths: "codes/*.png"}`')
+    try:
+        listed = patterns if isinstance(patterns, list) else [patterns]
+        return expand_paths(source.folder.absolute() / Path(str(pattern)).expanduser() for pattern in listed)
+    except InputError as error:
+        raise source.error((*where, "paths"), str(error)) from error
+
+
+def _file_orders(spec: MethodSpec, paths: list[Path]) -> list[Order]:
+    root = os.path.commonpath([path.parent for path in paths])
+    return [
+        Order(
+            replace(spec, parameters=spec.parameters | {"paths": str(path)}),
+            _printable(path.relative_to(root)),
+            None,
+        )
+        for path in paths
+    ]
+
+
+def _printable(path: Path) -> str:
+    return os.fsencode(path.as_posix()).decode(errors="backslashreplace")

@@ -1,0 +1,67 @@
+"""Finding a scenario, and applying `--set` to it."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from harness.errors import InputError, suggestion
+from harness.scenario.overrides import apply_override
+from harness.yaml_source import Source
+
+KINDS = ("scan", "localize")
+_PACKAGE = Path(__file__).parents[1]
+# Inside the package in a wheel, beside it in a checkout.
+_BUILT_IN = _PACKAGE / "scenarios" if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent / "scenarios"
+
+
+def built_in_scenarios() -> dict[str, Path]:
+    paths = sorted(_BUILT_IN.rglob("*.yaml"), key=lambda path: (len(path.parts), path))
+    return {path.relative_to(_BUILT_IN).with_suffix("").as_posix(): path for path in paths}
+
+
+def read_scenario(scenario: str | Path | Mapping[str, Any], overrides: Iterable[str] = ()) -> Source:
+    """A file, a built-in name or a mapping, with its `kind` and `name` filled in."""
+    if isinstance(scenario, Mapping):
+        source, name = Source.parse(_Dumper.text(dict(scenario)), "scenario"), "scenario"
+        source.places.clear()  # lines of a text that the user never saw
+    else:
+        path = _find(Path(scenario).expanduser())
+        source, name = Source.read(path), path.stem
+    if not isinstance(source.data, dict):
+        raise source.error((), "a scenario is a mapping of keys, such as `generators: [plain]`")
+    for override in overrides:
+        apply_override(source, override)
+    source.data = {key: value for key, value in source.data.items() if value is not None}
+    source.data.setdefault("name", name)
+    kind = source.data.setdefault("kind", "localize" if "localizers" in source.data else "scan")
+    if kind not in KINDS:
+        raise source.error(("kind",), f"unknown kind {kind!r}{suggestion(str(kind), KINDS)}")
+    return source
+
+
+def _find(path: Path) -> Path:
+    if path.is_file():
+        return path
+    built_in = built_in_scenarios()
+    name = path.as_posix().removeprefix("scenarios/").removesuffix(".yaml")
+    if name in built_in:
+        return built_in[name]
+    raise InputError(f"{path}: no such file or built-in scenario{suggestion(name, built_in)}")
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes a caller's mapping as YAML, so that it is read exactly as a file is."""
+
+    @classmethod
+    def text(cls, scenario: dict[str, Any]) -> str:
+        return yaml.dump(scenario, Dumper=cls, sort_keys=False)
+
+    def represent_other(self, value: Any) -> yaml.Node:
+        if hasattr(value, "tolist"):  # numpy
+            return self.represent_data(value.tolist())
+        return self.represent_data(list(value) if isinstance(value, range) else str(value))
+
+
+_Dumper.add_multi_representer(object, _Dumper.represent_other)

@@ -1,0 +1,154 @@
+"""`kind: scan`: codes, cameras, conditions and decoders."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from harness.capture import DEFAULT_CAMERA, Capture, Cell, Profile, load_profile
+from harness.errors import InputError, suggestion
+from harness.scenario.common import MAX_ATTEMPTS, Listed, MethodList, Requirement, ScenarioFile
+from harness.scenario.designs import DesignEntry, Order, read_orders
+from harness.scenario.grid import Grid
+from harness.scenario.method_list import MethodSpec, read_methods
+from harness.yaml_source import Source, Where
+
+_USUAL_DESIGN = DesignEntry(
+    payload="https://example.org/qr-harness", content="builtin:cat", style="builtin:mosaic"
+)
+
+
+class ScanFile(ScenarioFile):
+    kind: Literal["scan"] = "scan"
+    designs: Annotated[list[DesignEntry], Listed, Field(min_length=1)] = [_USUAL_DESIGN]
+    """Every generator makes one code from each design."""
+    generators: MethodList
+    """Names, or `name: {parameter: value}`, where a list of values is a sweep."""
+    camera: Annotated[list[str], Listed, Field(min_length=1)] = [DEFAULT_CAMERA]
+    """A profile's name, a profile file, or a list of them."""
+    capture: dict[str, Any] = {}
+    """Fixed conditions."""
+    grid: Annotated[list[dict[str, Any]], Listed] = []
+    """Swept conditions: a mapping is a product, a list of mappings is their union."""
+    decoders: MethodList = ["zxing", "wechat"]
+    """As for generators. One marked `optional: true` is left out where it is not installed."""
+    trials: int = Field(10, ge=1)
+    """Scan attempts for each code, cell and decoder."""
+    timeout_s: float = Field(5, gt=0, le=3600)
+    """How long a person tries before giving up."""
+    hang_s: int = Field(30, ge=1, le=3600)
+    """A decoder that spends this many real seconds on one frame has hung."""
+    vgg_losses: bool = False
+    """Also score the style and content loss of every code, which needs the VGG weights."""
+
+
+@dataclass(frozen=True)
+class ScanScenario:
+    source: Source
+    settings: ScanFile
+    orders: list[Order]
+    decoders: list[MethodSpec]
+    profiles: list[Profile]
+    fixed: dict[str, Any]
+    grid: Grid
+
+    @property
+    def cell_count(self) -> int:
+        return len(self.profiles) * self.grid.size
+
+    @property
+    def attempts(self) -> int:
+        """Before cells that two parts of the grid share are merged."""
+        return len(self.orders) * self.cell_count * len(self.decoders) * self.settings.trials
+
+    def cell(self, index: int) -> Cell:
+        profile, point = divmod(index, self.grid.size)
+        conditions = self.fixed | self.grid[point]
+        self.source.validate(Capture, dict(self.profiles[profile].camera) | conditions, ("grid",))
+        return Cell.of(self.profiles[profile], **conditions)
+
+    def resolved(self) -> dict[str, Any]:
+        generators = {order.generator.label: order.generator for order in self.orders}
+        designs = {order.name: order.design for order in self.orders if order.design}
+        return self.settings.model_dump(mode="json") | {
+            "designs": [design.model_dump() for design in designs.values()],
+            "generators": [spec.described() for spec in generators.values()],
+            "decoders": [spec.described() for spec in self.decoders],
+            "camera": [
+                profile.model_dump(mode="json", exclude={"camera"})
+                | {"usual": profile.capture().model_dump()}
+                for profile in self.profiles
+            ],
+            "capture": self.fixed,
+            "grid": self.grid.parts,
+        }
+
+
+def read_scan(source: Source) -> ScanScenario:
+    settings = source.validate(ScanFile, source.data)
+
+    def checked(name: str, value: Any, where: Where) -> Any:
+        if isinstance(value, list):
+            raise source.error(where, f"{name} takes one value here; sweep it under `grid`")
+        return getattr(source.validate(Capture, {name: value}, where), name)
+
+    fixed = {name: checked(name, value, ("capture", name)) for name, value in settings.capture.items()}
+    grid = Grid.read(source, settings.grid, checked)
+    for name in fixed:
+        if all(name in part for part in grid.parts):
+            raise source.error(("capture", name), f"{name} is fixed, but the grid sets it too; set it there")
+    scenario = ScanScenario(
+        source,
+        settings,
+        read_orders(source, settings.generators, settings.designs),
+        read_methods(source, "decoder", settings.decoders),
+        _read_profiles(source, settings.camera),
+        fixed,
+        grid,
+    )
+    if scenario.attempts > MAX_ATTEMPTS:
+        raise source.error(
+            ("grid",), f"{scenario.attempts:,} attempts are over the limit of {MAX_ATTEMPTS:,}"
+        )
+    for index, requirement in enumerate(settings.require):
+        _check_requirement(scenario, requirement, ("require", index))
+    return scenario
+
+
+def _read_profiles(source: Source, names: list[str]) -> list[Profile]:
+    profiles: dict[str, Profile] = {}
+    for index, name in enumerate(names):
+        try:
+            profile = load_profile(name, source.folder)
+        except InputError as error:
+            raise source.error(("camera", index), str(error)) from error
+        if profiles.setdefault(profile.name, profile) is not profile:
+            raise source.error(("camera", index), f"two cameras are named {profile.name!r}")
+    return list(profiles.values())
+
+
+def _check_requirement(scenario: ScanScenario, requirement: Requirement, where: Where) -> None:
+    """A requirement that picks no cell could never fail."""
+    source = scenario.source
+    if requirement.of not in (None, "success_rate"):
+        raise source.error((*where, "of"), "a scan's requirements are of `success_rate`")
+    names = {
+        "generator": {name for o in scenario.orders for name in (o.generator.label, o.generator.name)},
+        "decoder": {name for spec in scenario.decoders for name in (spec.label, spec.name)},
+        "camera": {profile.name for profile in scenario.profiles},
+    }
+    for key, wanted in (requirement.model_extra or {}).items():
+        if key not in names and key not in Capture.model_fields:
+            raise source.error(
+                (*where, key), f"unknown key {key!r}{suggestion(key, [*names, *Capture.model_fields])}"
+            )
+        for value in wanted if isinstance(wanted, list) else [wanted]:
+            if key in names and value not in names[key]:
+                raise source.error(
+                    (*where, key), f"no {key} {value!r}{suggestion(str(value), sorted(names[key]))}"
+                )
+            if key not in names:
+                typed = getattr(source.validate(Capture, {key: value}, where), key)
+                usual = [getattr(profile.capture(**scenario.fixed), key) for profile in scenario.profiles]
+                if not any(typed in part.get(key, usual) for part in scenario.grid.parts):
+                    raise source.error((*where, key), f"no cell has {key} {value}")
