@@ -1,0 +1,39 @@
+"""Will this QR code scan, and which method is better? The only import that users need.
+
+Names load on first use, so that `import harness` is quick and no command pays for another's libraries.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from harness.commands.generate import generate
+    from harness.commands.run import Run, estimate, report, run
+    from harness.errors import GenerationError, HarnessError, InputError
+    from harness.methods import Decoder, Generator
+    from harness.types import Code, Design, rectangle
+
+_HOMES = {
+    "harness.commands.calibrate": ("calibrate",),
+    "harness.commands.check": ("assert_scans", "check"),
+    "harness.commands.compare": ("compare", "save_baseline"),
+    "harness.commands.generate": ("generate",),
+    "harness.commands.locate": ("locate",),
+    "harness.commands.run": ("Run", "estimate", "report", "run"),
+    "harness.commands.train": ("train",),
+    "harness.errors": ("GenerationError", "HarnessError", "InputError"),
+    "harness.methods": ("Decoder", "Generator"),
+    "harness.types": ("Code", "Design", "rectangle"),
+    "localizers.base": ("Find", "Localizer"),
+}
+_HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module 'harness' has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOME_OF[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOME_OF)

@@ -1,0 +1,1 @@
+"""Stored trials turned into tables, plots and pages. A report never repeats an experiment."""

@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+import harness
+from harness.cli.options import Overrides, Workers
+from harness.cli.status import Status
+from harness.terminal import printable
+
+
+def run(
+    scenario: Annotated[
+        str, Argument(metavar="SCENARIO", help="A YAML file, or a built-in scenario's name.")
+    ],
+    out: Annotated[Path | None, Option(metavar="DIR", help="The run's folder.  [default: runs/NAME]")] = None,
+    overrides: Overrides = None,
+    workers: Workers = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only count the work and estimate its time.")] = False,
+) -> None:
+    """Run a scenario and write its report.
+
+    Running it again does only what is missing or has changed.
+    """
+    if dry_run:
+        print(harness.estimate(scenario, out, overrides=overrides or (), workers=workers))
+    else:
+        _finish(harness.run(scenario, out, overrides=overrides or (), workers=workers))
+
+
+def report(folder: Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]) -> None:
+    """Write a run's report again from its stored trials."""
+    _finish(harness.report(folder))
+
+
+def _finish(result: "harness.Run") -> None:
+    from reports.console import print_blocks
+
+    print_blocks(result.report.summary)
+    print(f"\nReport: {printable(str(result.path / 'report.html'))}")
+    raise Exit(Status.SOME_ERRORS if result.errors else Status.FAILED if result.unmet else Status.DONE)

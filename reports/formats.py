@@ -1,0 +1,122 @@
+"""Tables and text as CSV, Markdown and LaTeX. A user's words stay words in each."""
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote
+
+import pandas as pd
+
+from harness.terminal import printable
+from reports.document import Block, Gallery, Heading, Paragraph, Plot, Table
+
+MAX_ROWS_SHOWN = 300
+MAX_COLUMNS_SHOWN = 40
+_LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after a row's end it would be read as a length
+    "]": "{]}",
+    "*": "{*}",
+    "\N{EN DASH}": "--",
+    "\N{GREATER-THAN OR EQUAL TO}": r"$\geq$",
+    "\N{LESS-THAN OR EQUAL TO}": r"$\leq$",
+    "\N{DEGREE SIGN}": r"$^\circ$",
+}
+
+
+def csv_text(data: pd.DataFrame) -> str:
+    def defused(value: object) -> object:  # a spreadsheet would run it as a formula
+        return (
+            f"'{value}"
+            if isinstance(value, str) and value.lstrip(" ").startswith(tuple("=+-@\t\r"))
+            else value
+        )
+
+    texts = {
+        name: data[name].astype(object).map(defused)
+        for name in data.select_dtypes(exclude=["number", "bool"])
+    }
+    return data.assign(**texts).to_csv(index=False, float_format="%.6g", lineterminator="\n")
+
+
+def markdown_text(text: str) -> str:
+    escaped = re.sub(
+        r"[\\`*\[\]<>|~$&@#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(text)
+    )
+    return re.sub(r"^(\s*\d*)([-+.)])(?=\s)", r"\1\\\2", escaped)  # or it would start a list
+
+
+def markdown_table(shown: pd.DataFrame, label_columns: int) -> str:
+    def row(cells: Iterable[object]) -> str:
+        return "| " + " | ".join(markdown_text(str(cell)) for cell in cells) + " |"
+
+    rule = "|" + "---|" * label_columns + "--:|" * (shown.shape[1] - label_columns)
+    return "\n".join([row(shown.columns), rule, *map(row, shown.to_numpy())]) + "\n"
+
+
+def markdown_page(title: str, blocks: Iterable[Block], level: int = 1) -> str:
+    parts = [f"{'#' * level} {markdown_text(title)}", *(p for b in blocks for p in _markdown_parts(b, level))]
+    return "\n\n".join(part.rstrip("\n") for part in parts) + "\n"
+
+
+def latex_table(table: Table) -> str:
+    """Needs the booktabs and adjustbox packages."""
+
+    def text(value: object) -> str:
+        return printable(str(value)).translate(str.maketrans(_LATEX))
+
+    def row(cells: Iterable[object]) -> str:
+        return " & ".join(map(text, cells)) + r" \\"
+
+    alignment = "l" * table.label_columns + "r" * (table.shown.shape[1] - table.label_columns)
+    lines = [
+        r"% \usepackage{booktabs,adjustbox}",
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{text(table.caption)}}}",
+        r"\adjustbox{max width=\linewidth}{%",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        row(table.shown.columns),
+        r"\midrule",
+        *map(row, table.shown.to_numpy()),
+        r"\bottomrule",
+        r"\end{tabular}}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def on_page(table: Table) -> tuple[pd.DataFrame, str]:
+    """As much of the table as a page can hold, and its caption."""
+    shown = table.shown.iloc[:MAX_ROWS_SHOWN, :MAX_COLUMNS_SHOWN]
+    cut = "" if shown.shape == table.shown.shape else f" Cut short here; tables/{table.name}.csv has it all."
+    return shown, table.caption + cut
+
+
+def _markdown_parts(block: Block, level: int) -> Iterator[str]:
+    match block:
+        case Heading(text):
+            yield f"{'#' * (level + 1)} {markdown_text(text)}"
+        case Paragraph(text, is_warning):
+            yield f"**{markdown_text(text)}**" if is_warning else markdown_text(text)
+        case Table():
+            shown, caption = on_page(block)
+            yield markdown_text(caption)
+            yield markdown_table(shown, block.label_columns)
+        case Plot(name, caption):
+            yield f"![](figures/{quote(name)}.png)"
+            yield markdown_text(caption)
+        case Gallery(caption, pictures, columns):
+            yield markdown_text(caption)
+            cells = [
+                f'<img src="{quote(file)}" width="160"><br>{markdown_text(text)}' for file, text in pictures
+            ]
+            rows = [
+                "| " + " | ".join(cells[at : at + columns]) + " |" for at in range(0, len(cells), columns)
+            ]
+            yield "\n".join(["|" + " |" * columns, "|" + ":-:|" * columns, *rows])

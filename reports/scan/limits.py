@@ -1,0 +1,104 @@
+"""How far along a sweep a method still scans."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reports.document import Table
+from reports.scan.sweeps import DASH, Sweep, with_unit
+
+HALF, RELIABLE = 0.5, 0.95
+# What the limit is called, and whether larger values make scanning harder (1) or easier (-1).
+LIMITS = {
+    "distance_cm": ("Farthest distance", 1),
+    "angle_deg": ("Widest angle", 1),
+    "size_cm": ("Smallest size", -1),
+    "blur_px": ("Most blur", 1),
+    "motion_blur_px": ("Most motion blur", 1),
+    "noise": ("Most noise", 1),
+    "jpeg_quality": ("Lowest JPEG quality", -1),
+    "screen_pitch_mm": ("Coarsest screen", 1),
+    "bend_deg": ("Most bend", 1),
+    "glare": ("Most glare", 1),
+}
+
+
+def crossing(values: np.ndarray, rates: np.ndarray, level: float) -> float:
+    """Where the rate falls through `level`, `values` running from easy to hard. NaN if it never gets there.
+
+    Success is not monotone: a code can be too near, and can come back at a lucky scale. So from the
+    first cell that reaches the level, the rates are put in falling order: a dip costs as much of the
+    axis as it covers, and a lucky cell adds no more than its own.
+    """
+    reached = np.flatnonzero(rates >= level)
+    if not len(reached):
+        return np.nan
+    values, rates = values[reached[0] :], np.sort(rates[reached[0] :])[::-1]
+    last = len(reached) - 1
+    if last == len(rates) - 1:
+        return float(values[last])
+    share = (rates[last] - level) / (rates[last] - rates[last + 1])
+    return float(values[last] + share * (values[last + 1] - values[last]))
+
+
+def sweep_limits(sweep: Sweep) -> pd.DataFrame | None:
+    """One row for each facet, decoder and generator; None for an axis that has no limit."""
+    if sweep.axis not in LIMITS or sum(value is not None and value >= 0 for value in sweep.values) < 2:
+        return None
+    return pd.DataFrame(list(_limit_rows(sweep)))
+
+
+def limits_table(sweep: Sweep, limits: pd.DataFrame) -> Table:
+    title, direction = LIMITS[sweep.axis]
+    beyond = "\N{GREATER-THAN OR EQUAL TO}" if direction > 0 else "\N{LESS-THAN OR EQUAL TO}"
+
+    def number(value: float) -> str:
+        return "none" if np.isnan(value) else f"{value:.0f}" if value >= 10 else f"{value:.2g}"
+
+    def text(row: Any) -> str:
+        if not row.attempts:
+            return "no result"
+        if np.isnan(row.limit):
+            return "none"
+        ends = ["?" if np.isnan(end) else number(end) for end in (row.limit_low, row.limit_high)]
+        return f"{'' if row.axis_long_enough else beyond}{number(row.limit)} [{DASH.join(ends)}] / {number(row.limit_95)}"
+
+    labels = [*sweep.facets, "generator"]
+    cells = limits.assign(text=[text(row) for row in limits.itertuples()])
+    shown = cells.groupby([*labels, "decoder"], sort=False)["text"].first().unstack(sort=False)
+    shown["attempts a cell"] = limits.groupby(labels, sort=False)["attempts_a_cell"].max()
+    unit = with_unit(sweep.axis, "").strip()
+    caption = (
+        f"{title}{f' ({unit})' * bool(unit)}, simulated, at which half of the attempts succeed [95% interval] "
+        f"/ at which 95% do: {sweep.held_text}."
+    )
+    return Table(
+        f"limit_of_{sweep.name}", caption, limits, shown.rename_axis(columns=None).reset_index(), len(labels)
+    )
+
+
+def _limit_rows(sweep: Sweep) -> Iterator[dict[str, Any]]:
+    labels = [*sweep.facets, "decoder", "generator"]
+    direction = LIMITS[sweep.axis][1]
+    along = sweep.rates.sort_values(sweep.axis, ascending=direction > 0, kind="stable")
+    groups = along.groupby(labels, sort=False).indices
+    columns = along[[sweep.axis, "attempts", "success_rate", "success_low", "success_high"]].to_numpy(float)
+    for names in sweep.rates[labels].drop_duplicates().itertuples(index=False, name=None):
+        cells = columns[groups[names]]
+        values, attempts, rates, low, high = cells[(cells[:, 0] >= 0) & (cells[:, 1] > 0)].T
+        # The interval runs from the last cell that surely passes to the first that surely fails.
+        sure, possible = (direction * crossing(values, bound, HALF) for bound in (low, high))
+        ends = values[direction * values <= sure][-1:], values[direction * values > possible][:1]
+        easy_end, hard_end = (end[0] if len(end) else np.nan for end in ends)
+        limit = crossing(values, rates, HALF)
+        yield dict(zip(labels, names, strict=True)) | {
+            "limit": limit,
+            "limit_low": easy_end if direction > 0 else hard_end,
+            "limit_high": hard_end if direction > 0 else easy_end,
+            "limit_95": crossing(values, rates, RELIABLE),
+            "axis_long_enough": bool(len(values) and limit != values[-1]),
+            "attempts": int(attempts.sum()),
+            "attempts_a_cell": int(attempts.max(initial=0)),
+        }

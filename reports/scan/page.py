@@ -1,0 +1,130 @@
+"""The parts of a scan report, in order."""
+
+from typing import Any
+
+import pandas as pd
+
+from harness.store.folder import RunFolder
+from reports.document import Block, Gallery, Heading, Paragraph, Report
+from reports.paper import paper_blocks
+from reports.requirements import requirement_blocks, unmet_requirements
+from reports.scan.limits import limits_table, sweep_limits
+from reports.scan.looks import code_scores, looks_blocks
+from reports.scan.plots import limits_plot, sweep_plots
+from reports.scan.ranking import ranking_table
+from reports.scan.results import ScanResults
+from reports.scan.sweeps import condition_text, find_sweeps, success_table, time_table
+from reports.stored import provenance, warnings_about
+
+_MAX_CODES_SHOWN = 120
+_MAX_SWEEPS_SHOWN = 6
+_MAX_NAMED = 5
+
+
+def build_report(folder: RunFolder) -> Report:
+    results = ScanResults(folder)
+    scenario, rates = results.scenario, results.rates
+    sweeps = find_sweeps(results)
+    headlines: list[Block] = []
+    limit_plots: list[Block] = []
+    details: list[Block] = []
+    reach = None
+    for sweep in sweeps[:_MAX_SWEEPS_SHOWN]:
+        tables: list[Block] = [success_table(sweep), time_table(sweep, scenario["timeout_s"])]
+        details += [Heading(f"By {sweep.quantity}"), *sweep_plots(sweep, scenario["timeout_s"]), *tables]
+        limits = sweep_limits(sweep)
+        headlines.append(tables[0] if limits is None else limits_table(sweep, limits))
+        if limits is not None and not sweep.facets:
+            limit_plots.append(limits_plot(sweep, limits))
+            reach = limits if reach is None and sweep.axis == "distance_cm" else reach
+    if len(sweeps) > _MAX_SWEEPS_SHOWN:
+        details.append(Paragraph("The grid's other parts are in tables/success_rate.csv."))
+
+    unmet = unmet_requirements(
+        scenario["require"], rates, "success_rate", ["generator", "decoder", "camera", "cell"]
+    )
+    opening = [
+        *_introduction(results),
+        *warnings_about(results.manifest, results.trials, ["generator", "decoder"]),
+    ]
+    opening += _oddities(results)
+    requirements = requirement_blocks(scenario["require"], unmet)
+    paper = paper_blocks(results)
+    limit_tables = [block for block in headlines if not any(block is other for other in details)]
+    is_rankable = len(results.generators) > 1 and rates["attempts"].any()
+    blocks = [
+        *opening,
+        *requirements,
+        *paper,
+        *([Heading("Limits"), *limit_tables, *limit_plots] if limit_tables else []),
+        Heading("Codes"),
+        _gallery(results),
+        *details,
+        *([Heading("Ranking"), ranking_table(results)] if is_rankable else []),
+        *looks_blocks(results, reach),
+        Heading("What the camera saw"),
+        _frames(results.manifest["frames"], len(scenario["camera"]) > 1),
+        Heading("Provenance"),
+        provenance(results.manifest),
+    ]
+    data = {"success_rate": rates, "codes": code_scores(results)}
+    summary = [*opening, *(paper or headlines), *requirements]
+    return Report(scenario["name"], blocks, summary, data, int(rates["errors"].sum()), unmet)
+
+
+def _introduction(results: ScanResults) -> list[Block]:
+    scenario = results.scenario
+    protocol = (
+        f"All scan figures are simulated: {len(results.trials):,} attempts on {len(results.manifest['codes']):,} "
+        f"codes with real decoders, each until the first read or {scenario['timeout_s']:g} s."
+    )
+    sharing: dict[str, list[str]] = {}
+    for camera in scenario["camera"]:
+        sharing.setdefault(camera["validity"].rstrip("."), []).append(camera["name"])
+    cameras = [f"Camera {', '.join(names)}: {validity}." for validity, names in sharing.items()]
+    return [Paragraph(text) for text in (scenario["description"], protocol, *cameras) if text]
+
+
+def _oddities(results: ScanResults) -> list[Paragraph]:
+    texts = []
+    unread = [
+        code["code"] for code in results.manifest["codes"] if "file" in code and code["payload"] is None
+    ]
+    if unread:
+        names = ", ".join(unread[:_MAX_NAMED]) + (", ..." if len(unread) > _MAX_NAMED else "")
+        texts.append(f"Nothing read {len(unread)} of the clean files; they stay in the results: {names}")
+    trials = results.trials
+    for decoder, rows in trials[trials["throws"] > 0].groupby("decoder", observed=True):
+        count, example = rows["throws"].sum(), rows["error"].iloc[0]
+        texts.append(f"{decoder} threw on {count:,} frames, which count as missed. For example: {example}")
+    misreads = trials[trials["outcome"] == "misread"].groupby(["generator", "decoder"], observed=True).size()
+    for row in misreads.head(_MAX_NAMED).reset_index(name="attempts").itertuples():
+        texts.append(f"{row.decoder} read another payload from {row.generator} in {row.attempts} attempts.")
+    return [Paragraph(text, is_warning=True) for text in texts]
+
+
+def _gallery(results: ScanResults) -> Gallery:
+    codes = pd.DataFrame(
+        [code for code in results.manifest["codes"] if "file" in code], columns=["generator", "code", "file"]
+    )
+    each = max(1, _MAX_CODES_SHOWN // len(results.generators))
+    shown = codes.groupby("generator", sort=False).head(each).head(_MAX_CODES_SHOWN)
+    is_named = codes["code"].nunique() > 1
+    pictures = [(file, f"{label}: {name}" if is_named else label) for label, name, file in shown.to_numpy()]
+    caption = (
+        "The codes."
+        if len(shown) == len(codes)
+        else f"{len(shown)} of the {len(codes)} codes; all are in codes/."
+    )
+    designs = len(results.scenario["designs"])
+    return Gallery(caption, pictures, designs if 3 <= designs <= 6 else 4 if len(pictures) <= 16 else 6)
+
+
+def _frames(frames: list[dict[str, Any]], name_camera: bool) -> Gallery:
+    def caption(frame: dict[str, Any]) -> str:
+        conditions = frame["conditions"] | ({"camera": frame["camera"]} if name_camera else {})
+        return ", ".join([frame["generator"], *map(condition_text, conditions, conditions.values())])
+
+    columns = len(frames) // max(1, len({frame["generator"] for frame in frames}))
+    text = "The first frame of the first attempt, as the decoders got it, for each generator's first code."
+    return Gallery(text, [(frame["file"], caption(frame)) for frame in frames], columns if columns > 2 else 4)

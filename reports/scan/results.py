@@ -1,0 +1,121 @@
+"""A scan run's trials arranged for statistics, and its table of rates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from harness.store.cell_names import cell_name
+from harness.store.folder import RunFolder
+from reports.intervals import censored_median, effective_count, mean_of_known, rate_interval
+from reports.stored import read_trials
+
+_NAMES = ["generator", "code", "decoder", "camera", "cell", "trial"]
+_MEASURES = ["outcome", "frames", "scan_time_s", "decode_ms", "throws", "error"]
+
+
+@dataclass(frozen=True)
+class Series:
+    """One generator under one decoder. Arrays are codes x cells x trials; NaN is an error or not yet made."""
+
+    codes: list[str]
+    success: np.ndarray
+    time_s: np.ndarray  # infinite for a failure
+
+
+class ScanResults:
+    def __init__(self, folder: RunFolder) -> None:
+        self.folder = folder
+        self.manifest = folder.manifest()
+        self.scenario: dict[str, Any] = self.manifest["scenario"]
+        self.generators: list[str] = [method["label"] for method in self.scenario["generators"]]
+        self.decoders: list[str] = [method["label"] for method in self.scenario["decoders"]]
+        self.trials = read_trials(folder, _NAMES + _MEASURES)
+
+    def points(self, part: dict[str, list[Any]]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+        """The camera, the cell's name and all capture values, for each cell of one part of the grid."""
+        for camera in self.scenario["camera"]:
+            for values in product(*part.values()):
+                given = self.scenario["capture"] | dict(zip(part, values, strict=True))
+                unusual = {name: value for name, value in given.items() if value != camera["usual"][name]}
+                yield camera["name"], cell_name(unusual), camera["usual"] | given
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """One row a cell, with the values of all conditions that the scenario mentions."""
+        mentioned = [*self.scenario["grid"], self.scenario["capture"], *self.scenario["require"]]
+        names = dict.fromkeys(
+            ["size_cm", "distance_cm", "angle_deg", *(name for part in mentioned for name in part)]
+        )
+        rows = {
+            (camera, cell): {"camera": camera, "cell": cell}
+            | {name: values[name] for name in names if name in values}
+            for part in self.scenario["grid"]
+            for camera, cell, values in self.points(part)
+        }
+        return pd.DataFrame(list(rows.values()))
+
+    @cached_property
+    def series(self) -> dict[tuple[str, str], Series]:
+        found = {}
+        for (generator, decoder), rows in self._groups:
+            codes = self.codes_of(generator)
+            shape = len(codes), len(self.cells), self.scenario["trials"]
+            rows = rows[rows["outcome"] != "error"]
+            at = pd.Index(codes).get_indexer(rows["code"]), rows["cell_index"], rows["trial"]  # type: ignore[arg-type]
+            success, time_s = np.full(shape, np.nan, np.float32), np.full(shape, np.nan)
+            success[at] = is_decoded = (rows["outcome"] == "decoded").to_numpy()
+            time_s[at] = np.where(is_decoded, rows["scan_time_s"], np.inf)
+            found[generator, decoder] = Series(codes, success, time_s)
+        return found
+
+    @cached_property
+    def rates(self) -> pd.DataFrame:
+        """One row for each generator, decoder and cell."""
+        return pd.concat([self._rates(*names, rows) for names, rows in self._groups], ignore_index=True)
+
+    def codes_of(self, generator: str) -> list[str]:
+        return [code["code"] for code in self.manifest["codes"] if code["generator"] == generator]
+
+    @cached_property
+    def _groups(self) -> list[tuple[tuple[str, str], pd.DataFrame]]:
+        cells = pd.MultiIndex.from_frame(self.cells[["camera", "cell"]])
+        trials = self.trials.assign(
+            cell_index=cells.get_indexer(pd.MultiIndex.from_frame(self.trials[cells.names]))
+        )
+        places = trials.groupby(["generator", "decoder"], observed=True).indices
+        pairs = [(generator, decoder) for decoder in self.decoders for generator in self.generators]
+        return [(pair, trials.iloc[places.get(pair, [])]) for pair in pairs]
+
+    def _rates(self, generator: str, decoder: str, rows: pd.DataFrame) -> pd.DataFrame:
+        def total(values: pd.Series) -> np.ndarray:
+            return np.bincount(rows["cell_index"], values, len(self.cells))
+
+        series = self.series[generator, decoder]
+        low, high = rate_interval(series.success)
+        median_s, median_low_s, median_high_s = censored_median(
+            series.time_s, effective_count(series.success)
+        )
+        columns = {
+            "generator": generator,
+            "decoder": decoder,
+            **self.cells.to_dict("series"),
+            "codes": len(series.codes),
+            "attempts": np.isfinite(series.success).sum(axis=(0, 2)),
+            "successes": total(rows["outcome"] == "decoded").astype(int),
+            "success_rate": mean_of_known(series.success.astype(float), (0, 2)),
+            "success_low": low,
+            "success_high": high,
+            "median_time_s": median_s,
+            "median_time_low_s": median_low_s,
+            "median_time_high_s": median_high_s,
+            "misreads": total(rows["outcome"] == "misread").astype(int),
+            "errors": total(rows["outcome"] == "error").astype(int),
+            "throws": total(rows["throws"]).astype(int),
+            "decode_ms_per_frame": total(rows["decode_ms"]) / np.maximum(total(rows["frames"]), 1),
+        }
+        return pd.DataFrame(columns)

@@ -1,0 +1,47 @@
+"""Reading a run's trials, and what every report says of its run."""
+
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.dataset
+
+from harness.errors import InputError
+from harness.store.folder import RunFolder
+from reports.document import Paragraph
+
+
+def read_trials(folder: RunFolder, columns: list[str] | None = None) -> pd.DataFrame:
+    """Text columns come as categories, which keeps a million rows small."""
+    shards = sorted(map(str, folder.trials.glob("[!._]*.parquet")))
+    if folder.manifest()["state"] == "preparing" or not shards:
+        raise InputError(f"{folder.path} has no results yet: it was stopped early. Run its scenario again")
+    try:
+        return pyarrow.dataset.dataset(shards).to_table(columns).to_pandas(strings_to_categorical=True)
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(
+            f"{folder.trials} is damaged; run the scenario again to mend it ({error})"
+        ) from error
+
+
+def warnings_about(
+    manifest: dict[str, Any], trials: pd.DataFrame, method_columns: list[str]
+) -> list[Paragraph]:
+    texts = list(manifest.get("notes", []))
+    if manifest["state"] != "complete":
+        texts.append(
+            f"This run was stopped after {len(trials):,} results. Run its scenario again to finish it."
+        )
+    errors = trials[trials["outcome"] == "error"].groupby([*method_columns, "error"], observed=True).size()
+    for names, count in errors.head(10).items():
+        *methods, cause = names  # type: ignore[misc]
+        texts.append(f"{count:,} errors with {' and '.join(methods)}, left out of the figures: {cause}")
+    return [Paragraph(text, is_warning=True) for text in texts]
+
+
+def provenance(manifest: dict[str, Any]) -> Paragraph:
+    libraries = ", ".join(f"{name} {version}" for name, version in manifest["libraries"].items())
+    machine = manifest["machine"]
+    return Paragraph(
+        f"Seed {manifest['scenario']['seed']}. {libraries}. {machine['system']}, {machine['cores']} cores."
+    )

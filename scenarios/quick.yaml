@@ -1,0 +1,14 @@
+kind: scan
+description: A first look in a few seconds, with no download. Four kinds of code, 5 cm wide, on a screen.
+designs:
+  - {payload: "https://example.org/qr-harness", content: "builtin:astronaut"}
+generators: [plain, qart, visualead, halftone]
+capture: {size_cm: 5, medium: screen}
+grid:
+  - {distance_cm: [20, 30, 40, 50, 60, 70, 80, 90]}
+  - {distance_cm: 20, angle_deg: [0, 40, 60, 70, 80, 85]}
+decoders:
+  - zxing
+  - zbar: {optional: true}
+trials: 10
+timeout_s: 2
