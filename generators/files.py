@@ -2,8 +2,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from harness.images import load_image
-from harness.inspection import as_code, find_symbol
+from harness.inspection import as_code, find_in_file
 from harness.methods import Generator
 from harness.types import Code, Design
 
@@ -17,10 +16,7 @@ class Files(Generator):
     """A picture file. A scenario may also give a folder, a glob or a list."""
     payload: str | None = Field(None, min_length=1)
     """What the code should say. Unset: what is read from the clean file."""
-    name: str = "files"
-    """The label of these pictures in the results."""
 
     def generate(self, design: Design) -> Code:
-        image = load_image(self.paths)
         expected = None if self.payload is None else self.payload.encode()
-        return as_code(image, find_symbol(image, expected), expected)
+        return as_code(*find_in_file(self.paths, expected), expected)

@@ -28,7 +28,9 @@ class Halftone(PictureGenerator):
         # The paper's exp(-w): where the picture has detail, reliability gives way.
         caution = self.reliability * np.exp(-importance.edges(picture, len(matrix)))
         light = _assign_patterns(target, matrix, roles(version) != Role.DATA, caution)
-        grey = cv2.resize((255 * light).astype(np.uint8), picture.shape[:2], interpolation=cv2.INTER_AREA)
+        # Submodules stay true thirds, except in 4 px, where no pixel would lie wholly in the centre.
+        sampling = cv2.INTER_AREA if self.module_px > 4 else cv2.INTER_NEAREST_EXACT
+        grey = cv2.resize((255 * light).astype(np.uint8), picture.shape[:2], interpolation=sampling)
         return self.framed(cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB), design, matrix)
 
 

@@ -1,9 +1,8 @@
 """Pictures that need no file: photos from the scikit-image wheel, and styles that we draw."""
 
-from difflib import get_close_matches
 from importlib.metadata import distribution
 
-from harness.errors import InputError
+from harness.errors import InputError, suggestion
 from harness.images.loading import load_image
 from harness.images.styles import STYLES, draw_style
 from harness.types import Rgb
@@ -34,8 +33,4 @@ def builtin_picture(name: str) -> Rgb:
         return draw_style(name)
     if name in PHOTOS:  # by path, as importing scikit-image takes longer than making most codes
         return load_image(str(distribution("scikit-image").locate_file(f"skimage/data/{PHOTOS[name]}")))
-    nearest = get_close_matches(name.lower(), BUILTIN_PICTURES, n=1, cutoff=0.5)
-    hint = (
-        f"did you mean 'builtin:{nearest[0]}'?" if nearest else f"choose from {', '.join(BUILTIN_PICTURES)}"
-    )
-    raise InputError(f"there is no built-in picture {name!r}; {hint}")
+    raise InputError(f"there is no built-in picture {name!r}{suggestion(name, BUILTIN_PICTURES)}")

@@ -1,27 +1,31 @@
 """Any picture file as the upright, opaque sRGB that a person sees when it is opened."""
 
-import io
-import warnings
+import struct
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 
 from harness.disk import replacing
-from harness.errors import InputError, UnavailableError
+from harness.errors import InputError
+from harness.images.colour import as_seen
 from harness.images.pixels import to_luma
-from harness.images.vector import render_pdf, render_svg
+from harness.images.raster import read_raster
+from harness.images.vector import Drawing, pdf_drawings, svg_drawing
 from harness.types import Luma, Rgb
 
-MAX_MEGAPIXELS = 120
 BUILTIN_PREFIX = "builtin:"
-_RASTER_FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "TIFF", "GIF", "BMP", "PPM")
-_HEIC_SUFFIXES = (".heic", ".heif")
+PAGE_SIDE_PX = 1600  # along the longer side of an SVG or a PDF page
 IMAGE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".tif", ".tiff", ".gif", ".bmp", ".pgm", ".ppm"}
-    | {".svg", ".pdf", *_HEIC_SUFFIXES}
+    | {".heic", ".heif", ".svg", ".svgz", ".pdf"}
 )
+_HEAD_BYTES = 256
 _SAVE_OPTIONS: dict[str, dict[str, Any]] = {
     ".png": {"compress_level": 3},
     ".webp": {"lossless": True},
@@ -40,12 +44,24 @@ def load_picture(name: str | Path) -> Rgb:
 
 
 def load_image(path: str | Path) -> Rgb:
-    return np.array(_load(Path(path)).convert("RGB"))
+    """The file's first page or frame."""
+    return _rgb(_load(Path(path), grey=False))
 
 
 def load_luma(path: str | Path) -> Luma:
-    image = _load(Path(path))
+    image = _load(Path(path), grey=True)
     return np.array(image) if image.mode == "L" else to_luma(np.asarray(image))
+
+
+def vector_pages(path: Path) -> list[Callable[[int], Rgb]]:
+    """For each page of an SVG or a PDF, a function that draws it so many pixels long. Else nothing."""
+
+    def draw(drawing: Drawing, long_side_px: int) -> Rgb:
+        with _naming(path):
+            return _rgb(as_seen(drawing(long_side_px)))
+
+    with _naming(path):
+        return [partial(draw, drawing) for drawing in _drawings(path, _head(path))]
 
 
 def save_image(image: Rgb | Luma, path: Path) -> None:
@@ -60,64 +76,48 @@ def save_options(path: Path) -> dict[str, Any]:
     return _SAVE_OPTIONS[path.suffix.lower()]
 
 
-def _load(path: Path) -> Image.Image:
-    """The picture in mode L or RGB."""
+def _rgb(image: Image.Image) -> Rgb:
+    return np.array(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def _load(path: Path, grey: bool) -> Image.Image:
+    with _naming(path):
+        head = _head(path)
+        drawings = _drawings(path, head)
+        return as_seen(drawings[0](PAGE_SIDE_PX) if drawings else read_raster(path, head, grey))
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        if head := file.read(_HEAD_BYTES):
+            return head
+    raise InputError("the file is empty")
+
+
+def _drawings(path: Path, head: bytes) -> list[Drawing]:
+    start = head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")  # past any byte-order mark
+    if start.startswith(b"%PDF-"):
+        return pdf_drawings(path)
+    if head.startswith((b"%!PS", b"\xc5\xd0\xd3\xc6")):
+        raise InputError("EPS cannot be read: export it as PDF, SVG or PNG")
+    if start.lower().startswith((b"<!doctype html", b"<html")):
+        raise InputError("it holds a web page, not a picture")
+    is_gzipped = head.startswith(b"\x1f\x8b")
+    is_xml = start.startswith(b"<") and head[4:8] != b"ftyp"
+    return [svg_drawing(path, is_gzipped)] if is_xml or is_gzipped else []
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Whatever goes wrong becomes one message with the file's name and the cause."""
     try:
-        return _as_seen(_open(path))
+        yield
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
     except FileNotFoundError:
         raise InputError(f"{path}: no such file") from None
     except UnidentifiedImageError:
-        cause = "the file is empty" if not path.stat().st_size else "not a picture, or its start is damaged"
-        raise InputError(f"{path}: {cause}") from None
-    except Image.DecompressionBombError:
-        raise InputError(f"{path}: larger than the limit of {MAX_MEGAPIXELS} megapixels") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise InputError(f"{path}: not a picture, or its start is damaged") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error, zlib.error) as error:
         cause = getattr(error, "strerror", None) or f"the file is damaged or cut short ({error})"
         raise InputError(f"{path}: {cause}") from error
-
-
-def _open(path: Path) -> Image.Image:
-    suffix = path.suffix.lower()
-    if suffix == ".svg":
-        return render_svg(path.read_bytes())
-    if suffix == ".pdf":
-        return render_pdf(path.read_bytes())
-    formats = (*_RASTER_FORMATS, _heic_format(path)) if suffix in _HEIC_SUFFIXES else _RASTER_FORMATS
-    with warnings.catch_warnings(action="ignore"), Image.open(path, formats=formats) as image:
-        if image.width * image.height > MAX_MEGAPIXELS * 1e6:
-            raise Image.DecompressionBombError
-        ImageOps.exif_transpose(image, in_place=True)
-        image.load()
-        return image
-
-
-def _heic_format(path: Path) -> str:
-    try:
-        import pillow_heif
-    except ImportError:
-        raise UnavailableError(f"{path}: HEIC needs an extra package: pip install pillow-heif") from None
-    pillow_heif.register_heif_opener()
-    return "HEIF"
-
-
-def _as_seen(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I"):  # convert() would clip 16-bit grey to white
-        values = np.asarray(image)
-        see_through = values == image.info.get("transparency", -1)
-        return Image.fromarray(np.where(see_through, 255, values >> 8).astype(np.uint8))
-    if image.mode == "F":
-        return Image.fromarray((255 * np.asarray(image).clip(0, 1)).round().astype(np.uint8))
-    if image.has_transparency_data:
-        return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert(
-            "RGB"
-        )
-    if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
-        from PIL import ImageCms
-
-        # Inks are far from the naive formula's colours: cyan prints much darker than (0, 255, 255).
-        srgb = ImageCms.createProfile("sRGB")
-        try:
-            return ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
-        except ImageCms.PyCMSError as error:
-            raise ValueError(f"colour profile: {error}") from error
-    return image if image.mode in ("L", "RGB") else image.convert("RGB")

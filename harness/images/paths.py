@@ -15,19 +15,18 @@ def expand_paths(patterns: Iterable[str | Path]) -> list[Path]:
 
 def _expand(pattern: Path) -> list[Path]:
     if pattern.is_dir():
-        matches = [path for path in pattern.rglob("*") if not _is_hidden(path.relative_to(pattern))]
-    elif pattern.exists() or not glob.has_magic(str(pattern)):
+        root, rest = pattern, "**"
+    elif pattern.exists():
         return [pattern]
     else:
         # Brackets in the name of a folder that exists are not a pattern.
         root = next(parent for parent in pattern.parents if parent.is_dir())
-        found = root.glob(str(pattern.relative_to(root)))
-        matches = [path for path in found if not path.name.startswith(".")]
+        rest = str(pattern.relative_to(root))
+    if not glob.has_magic(rest):
+        return [pattern]
+    # Unlike Path.glob, this leaves out hidden files, such as macOS's "._" companions.
+    matches = (root / name for name in glob.iglob(rest, root_dir=root, recursive=True))  # noqa: PTH207
     pictures = sorted(path for path in matches if path.suffix.lower() in IMAGE_SUFFIXES and path.is_file())
     if not pictures:
         raise InputError(f"{pattern}: no pictures found")
     return pictures
-
-
-def _is_hidden(path: Path) -> bool:
-    return any(part.startswith(".") for part in path.parts)

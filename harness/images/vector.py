@@ -1,44 +1,105 @@
 """SVG and PDF drawn as pixels, at a size that does not depend on the units they were saved in."""
 
+import base64
+import gzip
 import io
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
 
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
-_LONG_SIDE_PX = 2400
-_MAX_SVG_BYTES = 50_000_000
+from harness.errors import InputError
+from harness.images.raster import open_raster
+
+Drawing = Callable[[int], Image.Image]  # a page, given the pixels along its longer side
+
+_MAX_SVG_MB = 50
+_MAX_PDF_PAGES = 50
+_SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 
 
-def render_svg(data: bytes) -> Image.Image:
+def svg_drawing(path: Path, is_gzipped: bool) -> Drawing:
+    with gzip.open(path) if is_gzipped else path.open("rb") as file:
+        data = file.read(_MAX_SVG_MB * 10**6 + 1)
+    if len(data) > _MAX_SVG_MB * 10**6:
+        raise InputError(f"larger than the limit of {_MAX_SVG_MB} MB for an SVG")
+    root = _self_contained(data)
+    if root.tag == "svg":  # as copied out of a web page
+        root.set("xmlns", _SVG_NAMESPACE)
+    has_text = any(_local_name(element.tag) == "text" for element in root.iter())
+    return partial(_draw_svg, ElementTree.tostring(root, encoding="unicode"), has_text)
+
+
+def _local_name(name: str) -> str:
+    return name.rpartition("}")[2]
+
+
+def _self_contained(svg: bytes) -> ElementTree.Element:
+    """The parsed SVG, refused if it names another file: the renderer would read that from the disk."""
+    root = ElementTree.fromstring(svg.lstrip())
+    if _local_name(root.tag) != "svg":
+        raise UnidentifiedImageError
+    for element in root.iter():
+        if _local_name(element.tag) in ("image", "feImage", "use"):
+            for name, target in element.items():
+                if _local_name(name) == "href":
+                    _check_link(target.strip())
+    return root
+
+
+def _check_link(target: str) -> None:
+    header, comma, body = target.partition(",")
+    if header.startswith("data:") and comma:
+        data = unquote_to_bytes(body)
+        data = base64.b64decode(data + b"==") if header.endswith("base64") else data
+        if data.lstrip().startswith(b"<"):
+            _self_contained(data)
+        else:
+            with suppress(UnidentifiedImageError):
+                open_raster(io.BytesIO(data), b"")  # for its limit on size
+    elif target and not (target.startswith("#") and "/" not in target):
+        raise InputError(f"it links to {target[:80]!r}; embed that picture in the SVG instead")
+
+
+def _draw_svg(svg: str, has_text: bool, long_side_px: int) -> Image.Image:
     import resvg_py
 
-    if len(data) > _MAX_SVG_BYTES:
-        raise OSError(0, f"larger than the limit of {_MAX_SVG_BYTES // 10**6} MB for an SVG")
-    root = ElementTree.fromstring(data)
-    for element in root.iter():
-        for name, target in element.items():
-            # The renderer would read any file that a link names. Hyperlinks draw nothing.
-            is_link = name.rpartition("}")[2] == "href" and element.tag.rpartition("}")[2] != "a"
-            if is_link and not _is_embedded(target.strip()):
-                raise OSError(0, f"it links to {target[:80]!r}; embed the picture as PNG or JPEG instead")
     png = resvg_py.svg_to_bytes(
-        svg_string=ElementTree.tostring(root, encoding="unicode"),
-        width=_LONG_SIDE_PX,
-        height=_LONG_SIDE_PX,
+        svg_string=svg,
+        width=long_side_px,
+        height=long_side_px,
         dpi=96,
-        background="#fff",
+        image_rendering="optimize_speed",  # or an embedded code with one-pixel modules is smeared
+        **(_fonts() if has_text else {"skip_system_fonts": True}),
     )
-    return Image.open(io.BytesIO(png)).convert("RGB")
+    return Image.open(io.BytesIO(png))
 
 
-def _is_embedded(target: str) -> bool:
-    return target.startswith(("#", "data:")) and ".." not in target
+def _fonts() -> dict[str, Any]:
+    """Text in a font that this machine lacks would vanish, and with it the modules that it hides."""
+    font = distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf")
+    families = ("font", "serif", "sans_serif", "cursive", "fantasy", "monospace")
+    return {"font_files": [str(font)]} | {f"{family}_family": "DejaVu Sans" for family in families}
 
 
-def render_pdf(data: bytes) -> Image.Image:
-    """The first page."""
+def pdf_drawings(path: Path) -> list[Drawing]:
     import pypdfium2
 
-    with pypdfium2.PdfDocument(data) as document:
-        page = document[0]
-        return page.render(scale=_LONG_SIDE_PX / max(page.get_size())).to_pil().convert("RGB")
+    try:
+        document = pypdfium2.PdfDocument(path.read_bytes())
+    except pypdfium2.PdfiumError as error:
+        if "password" in str(error):
+            raise InputError("the PDF needs a password") from None
+        raise
+
+    def draw(index: int, long_side_px: int) -> Image.Image:
+        page = document[index]
+        return page.render(scale=long_side_px / max(page.get_size()), rev_byteorder=True).to_pil()
+
+    return [partial(draw, index) for index in range(min(len(document), _MAX_PDF_PAGES))]
