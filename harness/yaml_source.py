@@ -53,9 +53,18 @@ class Source:
         return source
 
     def error(self, where: Where, message: str) -> InputError:
+        return InputError(f"{self._place(where)}: {message}")
+
+    def path_at(self, where: Where, written: Path) -> Path:
+        """A path in the file starts from the file's folder; one typed after `--set`, from the current one."""
+        path = (Path() if self._place(where).startswith("--set") else self.folder) / written.expanduser()
+        if not path.exists():
+            raise self.error(where, f"{path}: no such file")
+        return path.absolute()
+
+    def _place(self, where: Where) -> str:
         known = (where[:length] for length in range(len(where), -1, -1))
-        place = next((self.places[part] for part in known if part in self.places), self.name)
-        return InputError(f"{place}: {message}")
+        return next((self.places[part] for part in known if part in self.places), self.name)
 
     def validate(self, model: type[Model], values: Any, where: Where = ()) -> Model:
         """`values`, which were written at `where`, as a `model`."""

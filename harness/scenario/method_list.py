@@ -148,9 +148,4 @@ def _is_sweep(cls: Any, key: str, value: Any) -> bool:
 def _locate(source: Source, value: Any, where: Where) -> Any:
     if isinstance(value, list | tuple):
         return type(value)(_locate(source, item, where) for item in value)
-    if not isinstance(value, Path):
-        return value
-    path = source.folder / value.expanduser()
-    if not path.exists():
-        raise source.error(where, f"{path}: no such file")
-    return path.absolute()
+    return source.path_at(where, value) if isinstance(value, Path) else value
