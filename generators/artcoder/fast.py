@@ -1,0 +1,98 @@
+"""The fast solver: coarse to fine, with the code as a constraint and not as a penalty."""
+
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor
+
+from generators.artcoder.conditioning import GramDamping, Smoothing, recoloured
+from generators.artcoder.int8 import has_int8, quantised
+from generators.artcoder.losses import peaks
+from generators.artcoder.network import Vgg
+from generators.artcoder.problem import Level, Problem, resized
+from generators.artcoder.reader import corrected
+from generators.artcoder.settings import FAST_STEPS
+from harness.progress import report_progress
+
+
+@dataclass(frozen=True)
+class Stage:
+    steps: int
+    depth: int  # how many of the four style layers steer it
+    first_rate: float
+    last_rate: float
+
+
+# At half size a module is small beside the style's strokes, which is what dissolves it into them.
+COARSE = Stage(steps=20, depth=3, first_rate=0.12, last_rate=0.04)
+FINE = Stage(steps=FAST_STEPS, depth=3, first_rate=0.05, last_rate=0.004)
+_MOMENTUM = 0.55
+_SIZE_MEMORY = 0.86
+_LOOK_AHEAD = 0.1
+_SIZE_FLOOR = 0.05
+_DECAY_POWER = 0.8
+_HEADROOM = 1.2
+
+
+def solve(problem: Problem) -> tuple[Tensor, int]:
+    """The picture, and the number of steps that it took."""
+    fine = replace(FINE, steps=problem.settings.steps or FINE.steps)
+    half = problem.level(problem.full.canvas.module_px // 2)
+    coarse_share = COARSE.steps / (COARSE.steps + 4 * fine.steps)
+    picture = recoloured(half.loss.content, half.loss.style)
+    picture = _descend(problem, half, COARSE, picture, progress=(0, coarse_share))
+    picture = _descend(problem, problem.full, fine, picture, progress=(coarse_share, 1))
+    return picture, COARSE.steps + fine.steps
+
+
+def _descend(
+    problem: Problem, level: Level, stage: Stage, picture: Tensor, progress: tuple[float, float]
+) -> Tensor:
+    """Adam on conditioned gradients, with every error module corrected after each step."""
+    picture = corrected(resized(picture, level.canvas), level.readers, rounds=3)
+    vgg = _fastest_network(level, picture, stage.depth)
+    damping = GramDamping(level.loss.style_grams[: stage.depth])
+    smoothing = Smoothing(level.canvas.side_px, picture.device)
+    # Only the ratio matters to Adam, and this keeps the squares of gradients within float32.
+    style_weight = 1e7
+    content_weight = style_weight * problem.settings.content_weight / problem.settings.style_weight
+    momentum, power = torch.zeros_like(picture), torch.zeros_like(picture)
+    for step in range(1, stage.steps + 1):
+        trace = vgg.forward(picture, stage.depth)
+        gradient = level.loss.gradient(vgg, trace, style_weight, content_weight, damping)
+        direction = _feasible_direction(level, picture, gradient, smoothing)
+        momentum.lerp_(direction, 1 - _MOMENTUM)
+        power.lerp_(direction.square(), 1 - _SIZE_MEMORY)
+        size = ((power + (_SIZE_FLOOR * power.mean() + 1e-30)) / (1 - _SIZE_MEMORY**step)).sqrt_()
+        heading = (momentum / (1 - _MOMENTUM**step)).lerp_(direction, _LOOK_AHEAD)
+        left = (stage.steps - step) / max(stage.steps - 1, 1)
+        rate = stage.last_rate + (stage.first_rate - stage.last_rate) * left**_DECAY_POWER
+        picture = level.canvas.clamp(picture.addcdiv(heading, size, value=-rate))
+        picture = corrected(picture, level.readers, rounds=2)
+        report_progress(progress[0] + (progress[1] - progress[0]) * step / stage.steps)
+    return picture
+
+
+def _feasible_direction(level: Level, picture: Tensor, gradient: Tensor, smoothing: Smoothing) -> Tensor:
+    """The smoothed gradient, without the parts that press on a pixel's range or a module's threshold."""
+    free = level.canvas.movable(picture, -gradient)
+    sliders = [reader.slider(picture, gradient, free) for reader in level.readers]
+
+    def slide(direction: Tensor) -> Tensor:
+        direction = direction * free
+        for slider in sliders:
+            direction = slider(direction)
+        return direction
+
+    return slide(smoothing(slide(gradient)))
+
+
+def _fastest_network(level: Level, picture: Tensor, depth: int) -> Vgg:
+    vgg = level.loss.vgg
+    if not has_int8(vgg.device):
+        return vgg
+    # The outputs peak at the finder pattern's edges, or else somewhere in the style.
+    corner_px = 12 * level.canvas.module_px
+    corner_peaks = peaks(vgg.forward(picture[:, :corner_px, :corner_px], depth))
+    pairs = zip(corner_peaks, level.loss.style_peaks, strict=False)
+    return quantised(vgg, [_HEADROOM * torch.maximum(*pair) for pair in pairs])

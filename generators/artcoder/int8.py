@@ -1,0 +1,77 @@
+"""8-bit convolutions, for processors that multiply bytes (VNNI) twice as fast as bfloat16.
+
+Their rounding adds a few per cent of noise to a gradient. That is less than one step of the
+solver adds by switching ReLUs on and off. Reported losses never pass through them.
+"""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from generators.artcoder.network import FloatConvolution, Vgg, as_rows, through_relu
+
+_GRADIENT_RANGE_RMS = 12  # larger values are clipped
+_GEOMETRY = ([1, 1], [1, 1], [1, 1], 1)  # stride, padding, dilation, groups
+Packed = tuple[Tensor, Tensor, Tensor]  # weights in oneDNN's layout; each output channel's step and zero
+
+
+def has_int8(device: torch.device) -> bool:
+    return device.type == "cpu" and torch.backends.mkldnn.is_available() and torch.cpu._is_vnni_supported()
+
+
+def quantised(vgg: Vgg, peaks: list[Tensor]) -> Vgg:
+    """The first convolutions of `vgg`, one for each of `peaks`: the most that each channel must hold."""
+    steps = [peak.float().clamp(min=0.2 * peak.median().item() + 1e-6) / 255 for peak in peaks]
+    convolutions = vgg.convolutions[:1]  # it costs little, and its rounding would do the most harm
+    for index, source in enumerate(vgg.convolutions[1 : len(peaks)], start=1):
+        assert isinstance(source, FloatConvolution)
+        stays_in_bytes = index not in vgg.taps + vgg.pooled
+        convolutions.append(
+            Int8Convolution(source, steps[index - 1], steps[index] if stays_in_bytes else None)
+        )
+    return replace(vgg, convolutions=convolutions)
+
+
+class Int8Convolution:
+    """A step is the value of one count in a channel. Without `output_steps` the output is not in counts."""
+
+    def __init__(self, source: FloatConvolution, input_steps: Tensor, output_steps: Tensor | None) -> None:
+        self.dtype = source.bias.dtype
+        self.output_dtype = self.dtype if output_steps is None else None
+        self.input_scale = (1 / input_steps).to(self.dtype).view(-1, 1, 1)
+        output_scale = torch.ones(1) if output_steps is None else 1 / output_steps
+        self.bias = source.bias.float() * output_scale
+        self.weight = _pack(source.weight.float() / self.input_scale * output_scale.view(-1, 1, 1, 1), 0)
+        self.transposed = _pack(source.transposed.float(), 128)
+
+    def forward(self, features: Tensor) -> Tensor:
+        if features.is_floating_point():
+            # Through int16, as torch converts to uint8 one value at a time.
+            features = (features * self.input_scale).round_().clamp_(max=255).short().byte()
+        return torch.ops.onednn.qconv2d_pointwise(
+            features, 1.0, 0, *self.weight, self.bias, *_GEOMETRY, 1.0, 0, self.output_dtype, "relu", [], ""
+        )
+
+    def backward(self, gradient: Tensor, output: Tensor) -> Tensor:
+        typical = as_rows(gradient)[::61].float().square().mean().sqrt().item()
+        step = _GRADIENT_RANGE_RMS * typical / 127 or 1.0
+        if output.is_floating_point():
+            counts = _as_counts(through_relu(gradient, output), step)
+        else:
+            counts = through_relu(_as_counts(gradient, step), output)
+        counts ^= 128  # from two's complement to the unsigned form with zero at 128
+        return torch.ops.onednn.qconv2d_pointwise(
+            counts, step, 128, *self.transposed, None, *_GEOMETRY, 1.0, 0, self.dtype, "none", [], ""
+        )
+
+
+def _as_counts(gradient: Tensor, step: float) -> Tensor:
+    return gradient.mul_(1 / step).round_().clamp_(-127, 127).to(torch.int8).view(torch.uint8)
+
+
+def _pack(weight: Tensor, input_zero: int) -> Packed:
+    steps = weight.abs().amax((1, 2, 3)).clamp(min=1e-12) / 127
+    counts = (weight / steps.view(-1, 1, 1, 1)).round().to(torch.int8).contiguous()
+    packed = torch.ops.onednn.qconv_prepack(counts, steps, 1.0, input_zero, *_GEOMETRY, None)
+    return packed, steps, torch.zeros(len(steps), dtype=torch.long)

@@ -1,0 +1,68 @@
+"""What both solvers are given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from generators.artcoder.losses import VisualLoss
+from generators.artcoder.network import Vgg, as_rgb, as_tensor, fastest_dtype
+from generators.artcoder.reader import Canvas, Reader, corrected
+from generators.artcoder.settings import MAX_SIDE_PX, NeuralGenerator
+from generators.artcoder.weights import load_blocks
+from harness.device import choose_device
+from harness.types import Matrix, Rgb
+
+
+@dataclass(frozen=True)
+class Level:
+    """The problem at one module size."""
+
+    canvas: Canvas
+    loss: VisualLoss
+    readers: list[Reader]
+
+
+class Problem:
+    """Make `content` look like `style`, while each of `readers` finds `matrix` in it."""
+
+    def __init__(
+        self,
+        settings: NeuralGenerator,
+        content: Rgb,
+        style: Rgb,
+        matrix: Matrix,
+        readers: Callable[[Canvas], list[Reader]],
+        dtype: torch.dtype | None = None,
+    ) -> None:
+        self.settings, self.content, self.style, self.matrix = settings, content, style, matrix
+        self.readers = readers
+        device = choose_device(settings.device)
+        self.vgg = Vgg.of(
+            load_blocks(settings.network, settings.weights), device, dtype or fastest_dtype(device)
+        )
+        self.full = self.level(min(settings.module_px, MAX_SIDE_PX // len(matrix)))
+
+    def level(self, module_px: int) -> Level:
+        canvas = Canvas(self.matrix, module_px, self.vgg.device)
+        loss = VisualLoss(self.vgg, self.content, self.style, canvas.side_px)
+        return Level(canvas, loss, self.readers(canvas))
+
+    def finish(
+        self, picture: Tensor, reader: Callable[[Canvas], Reader], correct: bool
+    ) -> tuple[Rgb, dict[str, float]]:
+        """The symbol at the module size asked for, with its losses and what `reader` makes of it."""
+        canvas = Canvas(self.matrix, self.settings.module_px, self.vgg.device)
+        if correct or canvas.side_px != self.full.canvas.side_px:
+            picture = corrected(resized(picture, canvas), self.readers(canvas), rounds=12)
+        symbol = as_rgb(picture)
+        saved = as_tensor(symbol, self.vgg.device)
+        return symbol, self.full.loss.measure(resized(saved, self.full.canvas)) | reader(canvas).measure(
+            saved
+        )
+
+
+def resized(picture: Tensor, canvas: Canvas) -> Tensor:
+    return canvas.clamp(functional.interpolate(picture[None], canvas.side_px, mode="bicubic")[0])

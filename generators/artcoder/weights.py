@@ -1,0 +1,116 @@
+"""Pretrained VGG weights: from the hub once and then from the cache, or from a user's file."""
+
+from collections.abc import Container
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from safetensors import safe_open
+from safetensors.numpy import save
+
+from harness.disk import cache_dir, replacing
+from harness.errors import InputError
+
+Network = Literal["vgg16", "vgg19"]
+Layer = tuple[np.ndarray, np.ndarray]  # a convolution's weight and bias
+Arrays = dict[str, np.ndarray]
+
+# torchvision's index of each convolution, block by block, up to relu4_3.
+_BLOCKS: dict[Network, list[list[int]]] = {
+    "vgg16": [[0, 2], [5, 7], [10, 12, 14], [17, 19, 21]],
+    "vgg19": [[0, 2], [5, 7], [10, 12, 14, 16], [19, 21, 23]],
+}
+_BLOCK_CHANNELS = (64, 128, 256, 512)
+_KNOWN_DIGESTS = {"vgg16": "078638ce6dc4d079eee5a41fa93076da517701b79048a5e1800b19d4e5f6be3e"}
+_CACHE_FORMAT = 1
+
+
+def load_blocks(network: Network, path: Path | None = None) -> list[list[Layer]]:
+    arrays = _read(path.expanduser(), network) if path else _cached(network) or _download(network)
+    return [
+        [(arrays[f"features.{index}.weight"], arrays[f"features.{index}.bias"]) for index in block]
+        for block in _BLOCKS[network]
+    ]
+
+
+def layer_shapes(network: Network) -> dict[str, tuple[int, ...]]:
+    shapes: dict[str, tuple[int, ...]] = {}
+    inputs = 3
+    for block, outputs in zip(_BLOCKS[network], _BLOCK_CHANNELS, strict=True):
+        for index in block:
+            shapes[f"features.{index}.weight"] = (outputs, inputs, 3, 3)
+            shapes[f"features.{index}.bias"] = (outputs,)
+            inputs = outputs
+    return shapes
+
+
+def cache_file(network: Network) -> Path:
+    return cache_dir() / "weights" / f"{network}-v{_CACHE_FORMAT}.safetensors"
+
+
+def _cached(network: Network) -> Arrays | None:
+    """None when the copy is absent or damaged, so that it is fetched again."""
+    try:
+        arrays = _read(cache_file(network), network)
+    except InputError:
+        return None
+    with safe_open(cache_file(network), "np") as file:
+        return arrays if (file.metadata() or {}).get("sha256") == _digest(arrays) else None
+
+
+def _download(network: Network) -> Arrays:
+    from huggingface_hub import hf_hub_download
+
+    repository = f"timm/{network}.tv_in1k"
+    advice = f"or set `weights` to a copy of torchvision's {network} weights"
+    try:
+        path = Path(hf_hub_download(repository, "model.safetensors"))
+    except Exception as error:  # the hub's client lets through those of whichever HTTP library it uses
+        raise InputError(
+            f"the weights {repository} could not be downloaded from Hugging Face ({type(error).__name__}): "
+            f"check the connection and the free disk space, {advice}"
+        ) from error
+    arrays = _read(path, network)
+    digest = _digest(arrays)
+    if digest != _KNOWN_DIGESTS.get(network, digest):
+        raise InputError(f"{path}: not the expected weights: delete the file to download it again, {advice}")
+    with replacing(cache_file(network)) as scratch:
+        scratch.write_bytes(save(arrays, {"sha256": digest}))
+    return arrays
+
+
+def _read(path: Path, network: Network) -> Arrays:
+    shapes = layer_shapes(network)
+    if not path.is_file():
+        raise InputError(f"{path}: no such file")
+    try:
+        arrays = _read_safetensors(path, shapes) if path.suffix == ".safetensors" else _read_pth(path, shapes)
+    except Exception as error:  # a damaged file can make either reader raise almost anything
+        raise InputError(f"{path}: not a whole .safetensors file or PyTorch state dict") from error
+    for name, shape in shapes.items():
+        if name not in arrays or arrays[name].shape != shape or not np.isfinite(arrays[name]).all():
+            raise InputError(
+                f"{path}: not torchvision's {network}: it needs {name}, finite, of shape {shape}"
+            )
+    return arrays
+
+
+def _read_safetensors(path: Path, names: Container[str]) -> Arrays:
+    with safe_open(path, "np") as file:
+        stored = file.keys()
+        return {name: file.get_tensor(name).astype(np.float32) for name in stored if name in names}
+
+
+def _read_pth(path: Path, names: Container[str]) -> Arrays:
+    import torch
+
+    state = torch.load(path, map_location="cpu", weights_only=True)
+    return {name: tensor.detach().float().numpy() for name, tensor in state.items() if name in names}
+
+
+def _digest(arrays: Arrays) -> str:
+    digest = sha256()
+    for name in sorted(arrays):
+        digest.update(np.ascontiguousarray(arrays[name]).data)
+    return digest.hexdigest()
