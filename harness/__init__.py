@@ -7,14 +7,19 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from harness.commands.catalogue import catalogue
+    from harness.commands.compare import compare, save_baseline
     from harness.commands.generate import generate
+    from harness.commands.locate import locate
     from harness.commands.run import Run, estimate, report, run
+    from harness.commands.train import train
     from harness.errors import GenerationError, HarnessError, InputError
     from harness.methods import Decoder, Generator
     from harness.types import Code, Design, rectangle
 
 _HOMES = {
     "harness.commands.calibrate": ("calibrate",),
+    "harness.commands.catalogue": ("catalogue",),
     "harness.commands.check": ("assert_scans", "check"),
     "harness.commands.compare": ("compare", "save_baseline"),
     "harness.commands.generate": ("generate",),

@@ -38,6 +38,7 @@ BUILT_IN: dict[Kind, dict[str, str]] = {
     "localizer": {
         "dctnet": "localizers.dctnet:DctNet",
         "drn": "localizers.drn:Drn",
+        "drn-retrained": "localizers.drn_retrained:RetrainedDrn",
         "ohbuchi": "localizers.ohbuchi:Ohbuchi",
         "lin": "localizers.lin:Lin",
         "zxing": "localizers.zxing:ZXingLocalizer",

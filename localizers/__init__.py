@@ -1,0 +1,1 @@
+"""Methods that find where the codes in a picture are."""

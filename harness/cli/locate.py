@@ -1,0 +1,64 @@
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from harness.cli.options import Overrides
+from harness.cli.status import Status
+from harness.terminal import notice, printable
+
+if TYPE_CHECKING:
+    from harness.commands.locate import LocatedImage
+
+
+def locate(
+    images: Annotated[list[str], Argument(metavar="IMAGE...", help="Files, folders or globs.")],
+    localizer: Annotated[
+        str, Option(metavar="NAME", help="One from `harness list`, or FILE.py:Class.")
+    ] = "dctnet",
+    decode: Annotated[bool, Option("--decode", help="Also read each code.")] = False,
+    overlays: Annotated[
+        Path | None, Option(metavar="DIR", help="Draw each picture's finds into this folder.")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    overrides: Overrides = None,
+) -> None:
+    """Find the codes in photos."""
+    from harness.commands.locate import locate_each
+
+    parameters = {}
+    if overrides:
+        from harness.scenario.overrides import parse_override
+
+        parameters = dict(map(parse_override, overrides))
+    results = []
+    for result in locate_each(images, localizer, decode, overlays, parameters):
+        results.append(result)
+        if result.error:
+            notice(f"error: {result.error}")
+        elif not as_json:
+            print(*_lines(result, decode), sep="\n")
+    if as_json:
+        print("[" + ",\n ".join(json.dumps(_record(result, decode)) for result in results) + "]")
+    errors = sum(result.error is not None for result in results)
+    raise Exit(Status.BAD_INPUT if errors == len(results) else Status.SOME_ERRORS if errors else Status.DONE)
+
+
+def _lines(result: "LocatedImage", decode: bool) -> list[str]:
+    count = len(result.codes)
+    lines = [f"{printable(str(result.file))}: {count or 'no'} code{'s' * (count > 1)}"]
+    for code in result.codes:
+        corners = " ".join(f"({round(x)}, {round(y)})" for x, y in code.corners)
+        text = "" if not decode else "  not read" if code.text is None else f'  "{printable(code.text)}"'
+        lines.append(f"  {corners}  score {code.score:.2f}{text}")
+    return lines
+
+
+def _record(result: "LocatedImage", decode: bool) -> dict[str, Any]:
+    codes = [
+        {"corners": code.corners.round(2).tolist(), "score": round(code.score, 4)}
+        | ({"text": code.text} if decode else {})
+        for code in result.codes
+    ]
+    return {"file": result.file, "codes": codes} | ({"error": result.error} if result.error else {})

@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import harness
+from harness.cli.options import Overrides
+from harness.errors import InputError
+from harness.terminal import printable
+
+
+def train(
+    localizer: Annotated[str, Argument(metavar="LOCALIZER", help="dctnet or drn.")],
+    out: Annotated[
+        Path | None,
+        Option("-o", "--out", metavar="FILE", help="The weights.  [default: LOCALIZER.safetensors]"),
+    ] = None,
+    code_type: Annotated[str, Option(metavar="TYPE", help="What to find: qr, datamatrix or aztec.")] = "qr",
+    backgrounds: Annotated[
+        Path | None, Option(metavar="DIR", help="More pictures with no code in them.")
+    ] = None,
+    device: Annotated[str, Option(metavar="NAME", help="auto, cpu, cuda or mps.")] = "auto",
+    overrides: Overrides = None,
+) -> None:
+    """Train a localizer's network on synthetic images."""
+    from harness.scenario.overrides import parse_override
+
+    settings: dict[str, Any] = {"code_type": code_type, "backgrounds": backgrounds, "device": device}
+    settings |= map(parse_override, overrides or ())
+    if "out" in settings:
+        raise InputError("--set out: use --out instead")
+    path = printable(str(harness.train(localizer, out or f"{localizer}.safetensors", **settings)))
+    print(f"{path}\nUse it with: harness locate IMAGE --localizer {localizer} --set weights={path}")

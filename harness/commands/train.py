@@ -1,0 +1,40 @@
+"""`harness.train`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, get_args
+
+from harness.device import Device
+from harness.disk import replacing
+from harness.errors import InputError, suggestion
+from harness.progress import listening
+from harness.terminal import progress_bar
+from harness.yaml_source import Source
+from localizers import training
+from localizers.training.settings import DctNetTraining, DrnTraining
+from localizers.weights import save_weights
+
+_SETTINGS: dict[str, Any] = {"dctnet": DctNetTraining, "drn": DrnTraining}
+
+
+def train(localizer: str, /, out: str | Path, *, device: Device = "auto", **settings: Any) -> Path:
+    """Train `dctnet` or `drn` on synthetic images, and write a file for its `weights` parameter."""
+    if localizer not in _SETTINGS:
+        raise InputError(f"{localizer!r} cannot be trained{suggestion(localizer, _SETTINGS)}")
+    if device not in get_args(Device):
+        raise InputError(f"unknown device {device!r}{suggestion(device, get_args(Device))}")
+    checked, path = Source(localizer).validate(_SETTINGS[localizer], settings), Path(out).expanduser()
+    if path.suffix != ".safetensors" or path.is_dir():
+        raise InputError(f"{path}: name a file that ends in .safetensors")
+    # Weights are written in place of this, so a folder that cannot be written is known before the long wait.
+    with replacing(path) as scratch:
+        scratch.touch()
+        save_weights(scratch, localizer, training.train(checked, device, _stage))
+    return path
+
+
+@contextmanager
+def _stage(title: str) -> Iterator[None]:
+    with progress_bar(title, 1) as show, listening(show):
+        yield

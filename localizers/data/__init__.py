@@ -1,0 +1,1 @@
+"""Labelled pictures: synthetic scenes to train on, and the sets that localizers are scored on."""

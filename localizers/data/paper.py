@@ -1,0 +1,57 @@
+"""The synthetic images of the DCT paper's section 3."""
+
+import string
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from harness.types import Corners, Luma, rectangle
+from localizers.data.backgrounds import load_background, random_view
+from localizers.data.symbols import CodeType, log_uniform, write_symbol
+from localizers.quads import UNIT_SQUARE, homography, warp
+
+# The paper gives no sizes. Its 42 million blocks in 10,000 images, 10 million of them positive,
+# imply images of about 512 px with a code of about 250 px.
+IMAGE_PX = 512
+_SIDES_PX = (200, 300)
+_CORNER_JITTER = 0.1  # of a side
+# Nor does it give the level, but it needs modules no larger than a block, as only H (41 modules) gives.
+_LEVEL = "H"
+_MODULE_PX = 8
+MAX_BLUR_PX, MAX_NOISE = 3.0, 0.5
+
+
+def paper_image(
+    background: Path, code_type: CodeType, quiet_modules: int, rng: np.random.Generator
+) -> tuple[Luma, Corners]:
+    picture = load_background(background)
+    luma = random_view(
+        picture, (IMAGE_PX, IMAGE_PX), log_uniform(rng, 0.7, 1.4), 90 * int(rng.integers(4)), rng
+    )
+    matrix = write_symbol("".join(rng.permutation(list(string.ascii_letters))), code_type, ec_level=_LEVEL)
+    symbol: Luma = np.pad(255 * (~matrix).view(np.uint8), quiet_modules, constant_values=255)
+    symbol = cv2.resize(symbol, None, fx=_MODULE_PX, fy=_MODULE_PX, interpolation=cv2.INTER_NEAREST)
+    corners = _random_corners(rng)
+    square = _MODULE_PX * rectangle(quiet_modules, quiet_modules, len(matrix), len(matrix))
+    pose, size = homography(square, corners), (IMAGE_PX, IMAGE_PX)
+    tone, opacity = (
+        warp(layer, pose, size, cv2.BORDER_CONSTANT) for layer in (symbol, np.full_like(symbol, 255))
+    )
+    image = luma * (1 - opacity / np.float32(255)) + tone
+    image = cv2.GaussianBlur(image, (0, 0), max(0.01, rng.uniform(0, MAX_BLUR_PX)))
+    # I = alpha In + (1 - alpha) Io, with normal noise that spans -127 to 127: taken as three deviations.
+    alpha = float(rng.uniform(0, MAX_NOISE))
+    noise = (rng.standard_normal(size, np.float32) * (127 / 3)).clip(-127, 127)
+    return (alpha * noise + (1 - alpha) * image).round().clip(0, 255).astype(np.uint8), corners
+
+
+def _random_corners(rng: np.random.Generator) -> Corners:
+    """Any rotation and a random perspective, wholly inside the image."""
+    angle = rng.uniform(0, 2 * np.pi)
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    corners = (
+        (UNIT_SQUARE + rng.uniform(-_CORNER_JITTER, _CORNER_JITTER, (4, 2))) @ turn * rng.uniform(*_SIDES_PX)
+    )
+    corners -= corners.min(0)
+    return corners + rng.random(2) * (IMAGE_PX - corners.max(0))

@@ -1,0 +1,91 @@
+"""A worn, blurred or bent QR code drawn again cleanly, module by module, for a decoder to read."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from harness.inspection.correction import corrected, version_of
+from harness.inspection.patterns import fixed_pattern, nearest_format
+from harness.qr import side_modules
+from harness.types import Luma, Matrix
+from localizers.lattice import MODULE_PX, count_modules, cut_symbol, nearest_version, on_lattice
+
+_LEAST_FIT = 0.3
+_MOST_FORMAT_ERRORS = 8  # of 31
+_EQUALISER_ROUNDS = 4
+_DRAWN_PX, _QUIET_MODULES = 3, 4
+
+
+def flatten_light(crop: Luma, reach_px: float) -> np.ndarray:
+    """Grey less its local mean, over its local deviation: near -1 on ink and 1 on paper in any light."""
+    window = (int(2 * reach_px) | 1,) * 2
+
+    def local_mean(image: np.ndarray) -> np.ndarray:
+        return cv2.blur(cv2.blur(image, window), window)
+
+    centred = crop - local_mean(crop.astype(np.float32))
+    return centred / np.sqrt(local_mean(centred**2) + 1)
+
+
+def redrawn(crop: Luma, margin_px: int, estimate: float) -> Iterator[Luma]:
+    """`crop` shows a code of about `estimate` modules, roughly rectified."""
+    view = flatten_light(crop, 2.5 * (len(crop) - 2 * margin_px) / estimate)
+    versions = {nearest_version(count_modules(view, margin_px, estimate)), nearest_version(estimate)}
+    cuts = [
+        cut_symbol(on_lattice(view, margin_px, side_modules(version)), version)
+        for version in sorted(versions)
+    ]
+    # Where blur has left no edges to follow, the localizer's own corners may be good enough.
+    cuts += [
+        cut_symbol(_evenly(view, margin_px, side_modules(version)), version) for version in sorted(versions)
+    ]
+    for fit, symbol in sorted(cuts, key=lambda cut: -cut[0])[:2]:
+        if fit > _LEAST_FIT:
+            for lightness in _readings(symbol):
+                if (matrix := _mended(lightness)) is not None:
+                    yield _drawn(matrix)
+
+
+def _evenly(view: np.ndarray, margin_px: int, modules: int) -> np.ndarray:
+    scale = modules * MODULE_PX / (len(view) - 2 * margin_px)
+    shift = 5 * MODULE_PX + (0.5 - margin_px) * scale - 0.5
+    size = ((modules + 10) * MODULE_PX,) * 2
+    return cv2.warpAffine(
+        view, np.array([[scale, 0, shift], [0, scale, shift]]), size, borderMode=cv2.BORDER_REPLICATE
+    )
+
+
+def _readings(symbol: np.ndarray) -> Iterator[np.ndarray]:
+    """Each module's centre; then the same through a filter, learnt from the code itself, that undoes blur."""
+    halves = cv2.resize(
+        np.ascontiguousarray(symbol[1:-1, 1:-1]), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
+    )
+    windows = sliding_window_view(halves, (5, 5))[::2, ::2]
+    lightness = windows[..., 2, 2]
+    yield lightness
+    pattern, inputs = fixed_pattern(version_of(lightness)), windows.reshape(-1, 25)
+    inputs = np.hstack([inputs, np.ones((len(inputs), 1), np.float32)])
+    solver = np.linalg.solve(inputs.T @ inputs + 1e-3 * len(inputs) * np.eye(26), inputs.T)
+    lightness = 2 * lightness - windows[..., ::2, ::2].mean((2, 3)) * 1.3
+    for _ in range(2):
+        for _ in range(_EQUALISER_ROUNDS):
+            decided = np.where(pattern, pattern, np.sign(lightness))
+            lightness = (inputs @ (solver @ decided.ravel())).reshape(pattern.shape)
+        yield lightness
+
+
+def _mended(lightness: np.ndarray) -> Matrix | None:
+    """With whole fixed patterns, and the least certain codewords erased and corrected."""
+    version = version_of(lightness)
+    for values in (lightness, lightness.T):  # the second for a mirrored code
+        errors, level, mask = nearest_format(values < 0, version)
+        if errors <= _MOST_FORMAT_ERRORS and (matrix := corrected(values, level, mask)) is not None:
+            return matrix
+    return None
+
+
+def _drawn(matrix: Matrix) -> Luma:
+    light = 255 * np.pad(~matrix, _QUIET_MODULES, constant_values=True).view(np.uint8)
+    return light.repeat(_DRAWN_PX, 0).repeat(_DRAWN_PX, 1)

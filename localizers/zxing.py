@@ -1,0 +1,34 @@
+import numpy as np
+import zxingcpp
+
+from harness.types import Luma
+from localizers.base import Find, Localizer
+from localizers.quads import area, shared_area
+
+
+class ZXingLocalizer(Localizer):
+    """zxing-cpp's finder-pattern detector. A symbol that it reads scores 1, and one that it cannot 0.5."""
+
+    libraries = ("zxing-cpp",)
+
+    unread: bool = True
+    """Also give the symbols that it detects but cannot read."""
+
+    def find(self, frame: Luma) -> list[Find]:
+        barcodes = zxingcpp.read_barcodes(
+            frame,
+            formats=zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCodeModel2),
+            try_rotate=False,
+            return_errors=self.unread,
+        )
+        finds: list[Find] = []
+        for barcode in sorted(barcodes, key=lambda barcode: not barcode.valid):
+            place = barcode.position
+            points = (place.top_left, place.top_right, place.bottom_right, place.bottom_left)
+            corners = np.array([(point.x, point.y) for point in points], float)
+            # It reports a symbol again for each reduced copy in which it fails to read it.
+            if area(corners) and all(
+                shared_area(corners, find.corners) < area(corners) / 2 for find in finds
+            ):
+                finds.append(Find(corners, 1.0 if barcode.valid else 0.5))
+        return finds
