@@ -1,0 +1,1 @@
+"""The regression gate: a run held against a baseline."""
