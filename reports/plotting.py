@@ -11,8 +11,9 @@ from reports.document import Plot
 
 # Paul Tol's and Okabe and Ito's colours, which colour-blind readers can tell apart; markers help in print.
 _COLOURS = (
-    "#000000 #0072B2 #D55E00 #009E73 #CC79A7 #E69F00 #56B4E9 #882255 #999933 #332288 #888888 #44AA99".split()
-)  # noqa: SIM905
+    *("#000000", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"),
+    *("#56B4E9", "#882255", "#999933", "#332288", "#888888", "#44AA99"),
+)
 _MARKERS = "osD^vPX<>h*p."
 _STYLE: dict[Any, Any] = {
     "font.size": 9,

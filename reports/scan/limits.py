@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reports.document import Table
-from reports.scan.sweeps import DASH, Sweep, with_unit
+from reports.scan.sweeps import DASH, Sweep, titled_with_unit
 
 HALF, RELIABLE = 0.5, 0.95
 # What the limit is called, and whether larger values make scanning harder (1) or easier (-1).
@@ -52,31 +52,30 @@ def sweep_limits(sweep: Sweep) -> pd.DataFrame | None:
 
 def limits_table(sweep: Sweep, limits: pd.DataFrame) -> Table:
     title, direction = LIMITS[sweep.axis]
+    hardest = direction * max(direction * value for value in sweep.values if value is not None)
     beyond = "\N{GREATER-THAN OR EQUAL TO}" if direction > 0 else "\N{LESS-THAN OR EQUAL TO}"
 
     def number(value: float) -> str:
-        return "none" if np.isnan(value) else f"{value:.0f}" if value >= 10 else f"{value:.2g}"
+        return "?" if np.isnan(value) else f"{value:.0f}" if value >= 10 else f"{value:.2g}"
 
-    def text(row: Any) -> str:
-        if not row.attempts:
-            return "no result"
-        if np.isnan(row.limit):
-            return "none"
-        ends = ["?" if np.isnan(end) else number(end) for end in (row.limit_low, row.limit_high)]
-        return f"{'' if row.axis_long_enough else beyond}{number(row.limit)} [{DASH.join(ends)}] / {number(row.limit_95)}"
+    def limit_text(value: float) -> str:
+        return "none" if np.isnan(value) else beyond * (value == hardest) + number(value)
 
     labels = [*sweep.facets, "generator"]
-    cells = limits.assign(text=[text(row) for row in limits.itertuples()])
-    shown = cells.groupby([*labels, "decoder"], sort=False)["text"].first().unstack(sort=False)
-    shown["attempts a cell"] = limits.groupby(labels, sort=False)["attempts_a_cell"].max()
-    unit = with_unit(sweep.axis, "").strip()
+    rows: dict[tuple[str, ...], dict[str, Any]] = {}
+    for row in limits.to_dict("records"):
+        cells = rows.setdefault(
+            tuple(row[label] for label in labels), {label: row[label] for label in labels}
+        )
+        cells["n"] = max(cells.get("n", 0), row["attempts_a_cell"])
+        ends = f" [{number(row['limit_low'])}{DASH}{number(row['limit_high'])}]" * (row["limit"] >= 0)
+        cells[f"{row['decoder']}: 50%"] = limit_text(row["limit"]) + ends if row["attempts"] else "no result"
+        cells[f"{row['decoder']}: 95%"] = limit_text(row["limit_95"]) if row["attempts"] else ""
     caption = (
-        f"{title}{f' ({unit})' * bool(unit)}, simulated, at which half of the attempts succeed [95% interval] "
-        f"/ at which 95% do: {sweep.held_text}."
+        f"{titled_with_unit(sweep, title)} at which 50% [with its 95% interval] and 95% of simulated "
+        f"attempts succeed, from n attempts a cell: {sweep.held_text}."
     )
-    return Table(
-        f"limit_of_{sweep.name}", caption, limits, shown.rename_axis(columns=None).reset_index(), len(labels)
-    )
+    return Table(f"limit_of_{sweep.name}", caption, limits, pd.DataFrame(rows.values()), len(labels))
 
 
 def _limit_rows(sweep: Sweep) -> Iterator[dict[str, Any]]:

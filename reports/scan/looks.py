@@ -41,13 +41,15 @@ def looks_blocks(results: ScanResults, reach: pd.DataFrame | None) -> list[Block
         name: data[name].map("{:.3f}".format if name == "ssim" else "{:.3g}".format) for name in names
     }
     shown = data.assign(**formatted).replace("nan", "").rename(columns=lambda name: name.replace("_", " "))
-    caption = "Likeness of the codes to their pictures, as a mean over codes: higher SSIM and lower losses are closer."
+    caption = "Mean likeness of the codes to their pictures: higher SSIM and lower losses are closer."
     blocks: list[Block] = [
         Heading("Looks"),
         Table("looks", caption, data, shown.rename(columns={"ssim": "SSIM"})),
     ]
     if reach is not None and len(data) > 1:
-        caption = "Likeness against the simulated distance at which half of the attempts succeed. Best is top right."
+        caption = (
+            "Likeness against the distance where half the simulated attempts succeed. Best is top right."
+        )
         blocks.insert(
             1, Plot("looks_against_reach", caption, partial(_draw, reach.merge(data), names, results))
         )

@@ -68,15 +68,15 @@ def build_report(folder: RunFolder) -> Report:
         provenance(results.manifest),
     ]
     data = {"success_rate": rates, "codes": code_scores(results)}
-    summary = [*opening, *(paper or headlines), *requirements]
+    summary = [*opening, *headlines, *paper, *requirements]
     return Report(scenario["name"], blocks, summary, data, int(rates["errors"].sum()), unmet)
 
 
 def _introduction(results: ScanResults) -> list[Block]:
     scenario = results.scenario
     protocol = (
-        f"All scan figures are simulated: {len(results.trials):,} attempts on {len(results.manifest['codes']):,} "
-        f"codes with real decoders, each until the first read or {scenario['timeout_s']:g} s."
+        f"All scan figures are simulated: {len(results.trials):,} attempts with real decoders, "
+        f"each until the first read or {scenario['timeout_s']:g} s."
     )
     sharing: dict[str, list[str]] = {}
     for camera in scenario["camera"]:

@@ -10,7 +10,7 @@ from harness.store.cell_names import value_text
 from reports.document import Plot
 from reports.plotting import line_styles, plot_text
 from reports.scan.limits import LIMITS
-from reports.scan.sweeps import Sweep, condition_text, with_unit
+from reports.scan.sweeps import Sweep, condition_text, titled_with_unit
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,8 +29,8 @@ def sweep_plots(sweep: Sweep, timeout_s: float) -> list[Plot]:
     for index, (values, rates) in zip(range(_MAX_FACETS), facets, strict=False):
         held = ", ".join([sweep.held_text, *map(condition_text, sweep.facets, values)])
         caption = (
-            f"Simulated success rate with its 95% interval, and median time to a read, by {sweep.quantity}: {held}. "
-            "Methods are set slightly apart along the axis."
+            f"Simulated success rate with its 95% interval, and median time to a read, "
+            f"by {sweep.quantity}: {held}. Methods are set slightly apart along the axis."
         )
         if rates["generator"].nunique() > MAX_LINES:
             caption += f" Only the first {MAX_LINES} are drawn."
@@ -45,11 +45,6 @@ def limits_plot(sweep: Sweep, limits: pd.DataFrame) -> Plot:
         f"{title} at which half of the simulated attempts succeed, with 95% intervals: {sweep.held_text}."
     )
     return Plot(f"limit_of_{sweep.name}", caption, partial(_draw_limits, sweep, limits))
-
-
-def axis_title(sweep: Sweep, quantity: str) -> str:
-    unit = with_unit(sweep.axis, "").strip()
-    return f"{quantity} ({unit})" if unit else quantity
 
 
 def _draw_sweep(sweep: Sweep, rates: pd.DataFrame, timeout_s: float, figure: "Figure") -> None:
@@ -80,7 +75,7 @@ def _draw_sweep(sweep: Sweep, rates: pd.DataFrame, timeout_s: float, figure: "Fi
             bottom.plot(x, line["median_time_s"].clip(upper=_FAILED_HEIGHT * timeout_s), **style)
         top.set(title=plot_text(decoder), ylim=(-4, 104))
         bottom.axhline(timeout_s, color="#888888", linestyle=":")
-        bottom.set(xlabel=axis_title(sweep, sweep.quantity.capitalize()), yscale="log")
+        bottom.set(xlabel=titled_with_unit(sweep, sweep.quantity.capitalize()), yscale="log")
         if not is_numeric:
             bottom.set_xticks(positions, [plot_text(value_text(value)) for value in sweep.values])
     ticks_s = [tick for tick in (0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 60) if tick < 0.8 * timeout_s] + [
@@ -113,7 +108,9 @@ def _draw_limits(sweep: Sweep, limits: pd.DataFrame, figure: "Figure") -> None:
             panel.annotate(" none", (0, place), va="center", color="#666666")
         for place in places[rows["limit"].notna() & ~rows["axis_long_enough"]]:
             panel.annotate(" or beyond", (rows["limit"].iloc[place], place), va="center", color="#666666")
-        panel.set(title=plot_text(decoder), xlabel=axis_title(sweep, f"{LIMITS[sweep.axis][0]}, simulated"))
+        panel.set(
+            title=plot_text(decoder), xlabel=titled_with_unit(sweep, f"{LIMITS[sweep.axis][0]}, simulated")
+        )
         panel.grid(visible=False, axis="y")
     axes[0].set_yticks(range(len(styles)), [style["label"] for style in styles.values()])
     axes[0].invert_yaxis()

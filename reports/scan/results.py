@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from harness.store.cell_names import cell_name
+from harness.store.cell_names import scan_cell_name
 from harness.store.folder import RunFolder
 from reports.intervals import censored_median, effective_count, mean_of_known, rate_interval
 from reports.stored import read_trials
@@ -42,7 +42,8 @@ class ScanResults:
             for values in product(*part.values()):
                 given = self.scenario["capture"] | dict(zip(part, values, strict=True))
                 unusual = {name: value for name, value in given.items() if value != camera["usual"][name]}
-                yield camera["name"], cell_name(unusual), camera["usual"] | given
+                point = camera["usual"] | given
+                yield camera["name"], scan_cell_name(unusual, point["size_cm"], point["distance_cm"]), point
 
     @cached_property
     def cells(self) -> pd.DataFrame:
@@ -80,6 +81,10 @@ class ScanResults:
 
     def codes_of(self, generator: str) -> list[str]:
         return [code["code"] for code in self.manifest["codes"] if code["generator"] == generator]
+
+    def parameters_of(self, method: str) -> dict[str, dict[str, Any]]:
+        """By label, for each generator that is this method."""
+        return {g["label"]: g["parameters"] for g in self.scenario["generators"] if g["method"] == method}
 
     @cached_property
     def _groups(self) -> list[tuple[tuple[str, str], pd.DataFrame]]:

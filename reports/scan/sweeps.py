@@ -13,6 +13,7 @@ from reports.scan.results import ScanResults
 
 _MAIN_AXES = ("distance_cm", "angle_deg")
 _UNITS = {"cm": " cm", "mm": " mm", "px": " px", "deg": "\N{DEGREE SIGN}", "s": " s"}
+_COUNTS = ["successes", "attempts", "success_low", "success_high"]
 DASH = "\N{EN DASH}"
 
 
@@ -37,6 +38,11 @@ class Sweep:
 
 def with_unit(name: str, value: Any) -> str:
     return value_text(value) + ("" if name == "frames_per_s" else _UNITS.get(name.rpartition("_")[2], ""))
+
+
+def titled_with_unit(sweep: Sweep, title: str) -> str:
+    unit = with_unit(sweep.axis, "").strip()
+    return f"{title} ({unit})" if unit else title
 
 
 def condition_text(name: str, value: Any) -> str:
@@ -72,14 +78,14 @@ def find_sweeps(results: ScanResults) -> list[Sweep]:
     return sweeps
 
 
+def rate_text(row: Any) -> str:
+    interval = f"[{100 * row['success_low']:.0f}{DASH}{100 * row['success_high']:.0f}]"
+    return f"{row['successes']}/{row['attempts']} {interval}" if row["attempts"] else "no result"
+
+
 def success_table(sweep: Sweep) -> Table:
     rates = sweep.rates
-    cells = [
-        f"{successes}/{attempts} [{100 * low:.0f}{DASH}{100 * high:.0f}]" if attempts else "no result"
-        for successes, attempts, low, high in zip(
-            rates["successes"], rates["attempts"], rates["success_low"], rates["success_high"], strict=True
-        )
-    ]
+    cells = [rate_text(row) for row in rates[_COUNTS].to_dict("records")]
     caption = (
         f"Simulated successes/attempts by {sweep.quantity} [95% interval of the rate, %]: {sweep.held_text}."
     )
@@ -90,9 +96,12 @@ def time_table(sweep: Sweep, timeout_s: float) -> Table:
     def seconds(time_s: float) -> str:
         return f">{timeout_s:g}" if np.isinf(time_s) else f"{time_s:.3g}"
 
+    def interval(low_s: float, high_s: float) -> str:
+        return "" if np.isinf(low_s) else f" [{seconds(low_s)}, {seconds(high_s)}]"
+
     rates = sweep.rates
     cells = [
-        "no result" if np.isnan(median) else f"{seconds(median)} [{seconds(low)}{DASH}{seconds(high)}]"
+        "no result" if np.isnan(median) else seconds(median) + interval(low, high)
         for median, low, high in rates[
             ["median_time_s", "median_time_low_s", "median_time_high_s"]
         ].to_numpy()

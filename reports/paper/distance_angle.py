@@ -1,0 +1,66 @@
+"""Fig. 11: ArtCoder against the related methods and a plain code, by distance and by angle."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from reports.document import Block, Paragraph
+from reports.paper.claims import Claim, claims_table, listed, trend
+from reports.scan.limits import sweep_limits
+from reports.scan.results import ScanResults
+from reports.scan.sweeps import find_sweeps, titled_with_unit
+
+_RELATED = ("visualead", "halftone", "efficient", "artup", "see")
+_ROBUST_ETA = 0.6
+_SIMILAR, _SLIGHTLY_LOWER = 0.85, 0.75  # shares of the other's limit
+
+
+def blocks(results: ScanResults) -> list[Block]:
+    claims: list[Claim] = []
+    for sweep in find_sweeps(results):
+        limits = sweep_limits(sweep)
+        if limits is not None and not sweep.facets and sweep.axis in ("distance_cm", "angle_deg"):
+            reach = (
+                limits[limits["attempts"] > 0]
+                .fillna({"limit": 0})
+                .pivot_table("limit", "generator", "decoder", sort=False)
+            )
+            claims += _claims(results, reach, titled_with_unit(sweep, sweep.quantity))
+    note = (
+        "The paper gives this experiment only as plots, so its claims are tested, on the limit at which half of the "
+        f"attempts succeed. 'Similar' is taken as {_SIMILAR:.0%} of the related methods' median or more, and "
+        f"'slightly lower' as {_SLIGHTLY_LOWER:.0%} of a plain code's or more."
+    )
+    return [
+        Paragraph(note),
+        claims_table(claims or [Claim("ArtCoder scans about as far as others.", "", {})]),
+    ]
+
+
+def _claims(results: ScanResults, reach: pd.DataFrame, quantity: str) -> Iterator[Claim]:
+    """`reach` has a row for each generator and a column for each decoder."""
+
+    def limits_of(*methods: str) -> pd.DataFrame:
+        return reach[
+            reach.index.isin([label for method in methods for label in results.parameters_of(method)])
+        ]
+
+    etas = pd.Series({label: given["eta"] for label, given in results.parameters_of("artcoder").items()})
+    etas = etas[etas.index.isin(reach.index)].sort_values()
+    ours = reach.loc[etas.index[etas >= _ROBUST_ETA]].min()
+    for claim, others, share in (
+        ("similar to the related methods", limits_of(*_RELATED).median(), _SIMILAR),
+        ("only slightly lower than a plain code", limits_of("plain").median(), _SLIGHTLY_LOWER),
+    ):
+        tested = [decoder for decoder in reach.columns if pd.notna(ours[decoder] + others[decoder])]
+        yield Claim(
+            f"By {quantity}, ArtCoder with eta of {_ROBUST_ETA} or more is {claim}.",
+            "; ".join(f"{decoder} {ours[decoder]:.0f} against {others[decoder]:.0f}" for decoder in tested),
+            {decoder: ours[decoder] >= share * others[decoder] and ours[decoder] > 0 for decoder in tested},
+        )
+    by_eta = reach.loc[etas.index]
+    yield Claim(
+        f"By {quantity}, a higher eta ({listed(etas)}) is more robust.",
+        "; ".join(f"{decoder} {listed(by_eta[decoder], '.0f')}" for decoder in reach.columns),
+        {decoder: trend(by_eta[decoder], 1, slack=2) for decoder in reach.columns if len(etas) > 1},
+    )
