@@ -13,7 +13,7 @@ def printable(text: str) -> str:
     """One line, with control characters spelt out so that a payload or a name cannot steer the terminal."""
     if text.isprintable():
         return text
-    hidden = ("Cc", "Cs", "Zl", "Zp")
+    hidden = ("Cc", "Cs", "Zl", "Zp", "Cn")
     steering = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"  # these reverse the text after them
     return "".join(ascii(c)[1:-1] if unicodedata.category(c) in hidden or c in steering else c for c in text)
 

@@ -55,9 +55,12 @@ class Source:
     def error(self, where: Where, message: str) -> InputError:
         return InputError(f"{self._place(where)}: {message}")
 
-    def path_at(self, where: Where, written: Path) -> Path:
+    def folder_of(self, where: Where) -> Path:
         """A path in the file starts from the file's folder; one typed after `--set`, from the current one."""
-        path = (Path() if self._place(where).startswith("--set") else self.folder) / written.expanduser()
+        return Path() if self._place(where).startswith("--set") else self.folder
+
+    def path_at(self, where: Where, written: Path) -> Path:
+        path = self.folder_of(where) / written.expanduser()
         if not path.exists():
             raise self.error(where, f"{path}: no such file")
         return path.absolute()

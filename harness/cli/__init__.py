@@ -1,10 +1,10 @@
 """The `harness` command. Each subcommand imports its work only when it runs, so that help is quick."""
 
-import importlib
 import sys
 
 import typer
 
+from harness.cli import compare, generate, listing, locate, run, train
 from harness.cli.status import Status
 from harness.errors import HarnessError, InputError
 from harness.terminal import notice
@@ -17,24 +17,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for name in (
-    "run",
-    "report",
-    "check",
-    "compare",
-    "baseline",
-    "generate",
-    "locate",
-    "train",
-    "calibrate",
-    "list",
-    "schema",
-):
-    module = {"report": "run", "baseline": "compare", "list": "listing", "schema": "listing"}.get(name, name)
-    try:
-        app.command(name)(getattr(importlib.import_module(f"harness.cli.{module}"), name))
-    except (ImportError, AttributeError):
-        pass
+app.command()(run.run)
+app.command()(run.report)
+app.command()(compare.compare)
+app.command()(compare.baseline)
+app.command()(generate.generate)
+app.command()(locate.locate)
+app.command()(train.train)
+app.command("list")(listing.list_all)
+app.command()(listing.schema)
 
 
 def main() -> None:

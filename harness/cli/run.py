@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import harness
-from harness.cli.options import Overrides, Workers
+from harness.cli.options import Overrides, RunArgument, Workers
 from harness.cli.status import Status
 from harness.terminal import printable
 
@@ -16,6 +16,7 @@ def run(
     out: Annotated[Path | None, Option(metavar="DIR", help="The run's folder.  [default: runs/NAME]")] = None,
     overrides: Overrides = None,
     workers: Workers = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on a Dask cluster.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Only count the work and estimate its time.")] = False,
 ) -> None:
     """Run a scenario and write its report.
@@ -23,12 +24,14 @@ def run(
     Running it again does only what is missing or has changed.
     """
     if dry_run:
-        print(harness.estimate(scenario, out, overrides=overrides or (), workers=workers))
+        print(
+            harness.estimate(scenario, out, overrides=overrides or (), workers=workers, scheduler=scheduler)
+        )
     else:
-        _finish(harness.run(scenario, out, overrides=overrides or (), workers=workers))
+        _finish(harness.run(scenario, out, overrides=overrides or (), workers=workers, scheduler=scheduler))
 
 
-def report(folder: Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]) -> None:
+def report(folder: RunArgument) -> None:
     """Write a run's report again from its stored trials."""
     _finish(harness.report(folder))
 

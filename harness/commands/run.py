@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from harness.errors import InputError, suggestion
 from harness.runner.pool import Pool
 from harness.scenario import read_scenario
 from harness.scenario.common import ScenarioFile
 from harness.store.folder import RunFolder
 from harness.yaml_source import Source
+from reports.localize import published
+from reports.paper import PAPERS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,10 +23,9 @@ if TYPE_CHECKING:
     from reports.document import Report
 
 Scenario = str | Path | Mapping[str, Any]
-# For each kind: the modules that hold its run(), its estimate() and its build_report().
+# For each kind: the modules that hold its run() and its estimate().
 _RUNNERS = {"scan": "harness.runner.scan", "localize": "harness.runner.localize"}
 _ESTIMATORS = {"scan": "harness.runner.estimate", "localize": "harness.runner.localize"}
-_REPORTERS = {"scan": "reports.scan.page", "localize": "reports.localize.page"}
 
 
 @dataclass(frozen=True)
@@ -67,14 +69,16 @@ def run(
     *,
     overrides: Iterable[str] = (),
     workers: int | None = None,
+    scheduler: str | None = None,
 ) -> Run:
     """Run a scenario (a file, a built-in name or a mapping) and write its report.
 
     Only what `out` does not already hold is done. `overrides` are `KEY=VALUE` texts, as for `--set`.
+    `scheduler` is the address of a Dask scheduler to do the work on.
     """
     source, folder = _open(scenario, out, overrides)
     with ExitStack() as hold:
-        with Pool(workers) as pool:
+        with _pool(workers, scheduler) as pool:
             importlib.import_module(_RUNNERS[source.data["kind"]]).run(source, folder, pool, hold)
         return _report(folder, only_if_stale=True)
 
@@ -85,10 +89,11 @@ def estimate(
     *,
     overrides: Iterable[str] = (),
     workers: int | None = None,
+    scheduler: str | None = None,
 ) -> "Estimate":
     """Check a scenario and say what `run` would have to do. Nothing is written or downloaded."""
     source, folder = _open(scenario, out, overrides)
-    with Pool(workers) as pool:
+    with _pool(workers, scheduler) as pool:
         return importlib.import_module(_ESTIMATORS[source.data["kind"]]).estimate(source, folder, pool)
 
 
@@ -100,19 +105,29 @@ def report(path: str | Path | Run) -> Run:
         return _report(folder, only_if_stale=False)
 
 
-def build_report(folder: RunFolder) -> "Report":
-    return importlib.import_module(_REPORTERS[folder.manifest()["scenario"]["kind"]]).build_report(folder)
-
-
 def _open(scenario: Scenario, out: str | Path | None, overrides: Iterable[str]) -> tuple[Source, RunFolder]:
     source = read_scenario(scenario, overrides)
     name = source.validate(ScenarioFile, {"name": source.data["name"]}).name
+    papers = PAPERS if source.data["kind"] == "scan" else published.PAPERS
+    if (paper := str(source.data.get("paper"))) not in ("None", *papers):
+        raise source.error(("paper",), f"unknown paper {paper!r}{suggestion(paper, papers)}")
     folder = RunFolder(Path(out).expanduser() if out else Path("runs", name))
     folder.check_usable(source.data["kind"])
     return source, folder
 
 
+def _pool(workers: int | None, scheduler: str | None) -> Pool:
+    if not scheduler:
+        return Pool(workers)
+    if workers:
+        raise InputError("give either workers or a scheduler: a cluster brings its own workers")
+    from harness.runner.cluster import Cluster
+
+    return Cluster(scheduler)
+
+
 def _report(folder: RunFolder, *, only_if_stale: bool) -> Run:
+    from reports.building import build_report
     from reports.writing import write_report
 
     built = build_report(folder)

@@ -11,7 +11,7 @@ from harness.capture import Attempt, Capture, Cell, Scene, scan_attempt
 from harness.capture.attempt import Decode
 from harness.runner.pool import hang_limit
 from harness.scenario.method_list import MethodSpec
-from harness.store.cell_names import cell_name
+from harness.store.cell_names import scan_cell_name
 from harness.store.codes import unpack
 from harness.store.trials import work_id
 from harness.types import Luma
@@ -35,6 +35,10 @@ class ScanTask:
     def attempts(self) -> int:
         return sum(map(len, self.trials.values()))
 
+    @property
+    def series(self) -> str:
+        return work_id(self.work, *next(iter(self.trials.values())))
+
     def split(self) -> Iterator["ScanTask"]:
         """One task an attempt, to find out which of them made a worker die."""
         for trial, decoders in self.trials.items():
@@ -43,9 +47,8 @@ class ScanTask:
 
     def rows(self, attempts: list[Attempt]) -> list[dict[str, Any]]:
         conditions = {name: _storable(value) for name, value in self.cell.capture}
-        shared = (
-            self.labels | {"camera": self.cell.camera, "cell": cell_name(self.cell.conditions)} | conditions
-        )
+        cell = scan_cell_name(self.cell.conditions, self.cell.capture.size_cm, self.cell.capture.distance_cm)
+        shared = self.labels | {"camera": self.cell.camera, "cell": cell} | conditions
         names = [(trial, decoder) for trial, decoders in self.trials.items() for decoder in decoders]
         return [
             {

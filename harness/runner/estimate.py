@@ -34,7 +34,8 @@ class Estimate:
 
     def __str__(self) -> str:
         stored = f", of which {self.attempts_stored:,} are stored" if self.attempts_stored else ""
-        return f"{self.attempts:,} attempts ({self.what}){stored}\nEstimated time: about {duration(self.seconds)}"
+        counts = f"{self.attempts:,} attempts ({self.what}){stored}"
+        return f"{counts}\nEstimated time: about {duration(self.seconds)}"
 
 
 def estimate(source: Source, folder: RunFolder, pool: Pool) -> Estimate:

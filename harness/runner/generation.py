@@ -46,7 +46,7 @@ def code_keys(orders: list[Order]) -> list[str]:
 
 
 def check_orders(scenario: ScanScenario, orders: list[Order]) -> list[float]:
-    """Refuse damaged pictures and payloads that do not fit. Returns the seconds that each code should take."""
+    """Refuse damaged pictures and payloads that do not fit. Returns the seconds each code should take."""
     expected_s = {}
     for index, entry in enumerate(dict.fromkeys(order.design for order in scenario.orders if order.design)):
         own = [order for order in orders if order.design == entry]
@@ -115,10 +115,11 @@ def _make_missing(
 
 def _make(task: _Task) -> bytes:
     def tell(share_done: float) -> None:
-        if task.progress_file:
+        if task.progress_file and task.progress_file.parent.is_dir():  # not so on another machine
             task.progress_file.write_text(str(share_done))
 
     design = task.order.design.load() if task.order.design else Design(b"")
+    task.order.generator.build().prepare()  # this machine may not be the one that checked
     with listening(tell):
         return pack(make_code(task.order.generator.build(), design))
 

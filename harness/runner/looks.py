@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from generators import likeness
+from generators.artcoder import scoring
 from harness.disk import cache_dir, write_text
 from harness.errors import InputError
 from harness.runner.generation import Made, design_id
@@ -28,7 +29,7 @@ class _Task:
 def score_looks(scenario: ScanScenario, made: list[Made], pool: Pool) -> list[dict[str, float]]:
     """For each code; empty where its design has no content picture."""
     with_losses = scenario.settings.vgg_losses
-    scorer = source_id(likeness.__name__), with_losses
+    scorer = source_id(likeness.__name__), with_losses and source_id(scoring.__name__)
     designs = {design: design_id(design) for design in {order.design for order in scenario.orders}}
     keys: list[str | None] = []
     missing: dict[str, tuple[StoredCode, DesignEntry]] = {}
@@ -58,7 +59,7 @@ def _score(task: _Task) -> dict[str, float]:
     code, design = unpack(task.png), task.design.load(("content", "style") if with_losses else ("content",))
     assert design.content is not None
     scores = {"ssim": likeness.ssim(code, design.content)}
-    return scores | likeness.vgg_losses(code, design) if with_losses else scores
+    return scores | scoring.vgg_losses(code, design) if with_losses else scores
 
 
 def _cached(key: str) -> dict[str, float]:

@@ -1,20 +1,22 @@
 """The three axes of a scan run (codes, cells, decoders), each under the hash of what it depends on."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import product
 
 import numpy as np
 
 from harness.errors import InputError, UnavailableError
 from harness.runner.attempts import ScanTask, scan_schema
 from harness.runner.generation import Made
+from harness.runner.stopping import is_precise
 from harness.scenario.designs import Order
 from harness.scenario.method_list import MethodSpec
 from harness.scenario.scan import ScanScenario
 from harness.store.codes import StoredCode
 from harness.store.folder import RunFolder
 from harness.store.identity import digest, library_versions, method_id, source_id
-from harness.store.trials import Trials, distinct_ids, work_id
+from harness.store.trials import DECODED, Trials, distinct_ids, work_id
 from harness.terminal import notice
 
 _TRIALS_A_TASK = 25  # enough to pay for drawing the view, few enough to share out evenly
@@ -58,6 +60,7 @@ class Plan:
     codes: dict[str, tuple[Order, Made]]
     cells: dict[str, int]
     decoders: dict[str, MethodSpec]
+    settled: set[str] = field(default_factory=set)  # work that has reached the scenario's precision
 
     @classmethod
     def of(cls, scenario: ScanScenario, cells: dict[str, int], made: list[Made]) -> "Plan":
@@ -66,36 +69,56 @@ class Plan:
         codes = dict(zip(code_ids, zip(scenario.orders, made, strict=True), strict=True))
         return cls(scenario, codes, cells, dict(zip(decoder_ids, scenario.decoders, strict=True)))
 
-    @property
-    def attempts(self) -> int:
-        return len(self.codes) * len(self.cells) * len(self.decoders) * self.scenario.settings.trials
-
     def trials_in(self, folder: RunFolder) -> Trials:
         axes = [
             {key: _labels(order) for key, (order, _) in self.codes.items()},
-            dict.fromkeys(self.cells, {}),
+            {key: {} for key in self.cells},
             {key: {"decoder": spec.label} for key, spec in self.decoders.items()},
         ]
-        return Trials(folder, scan_schema(), axes, self.scenario.settings.trials)
+        settings = self.scenario.settings
+        return Trials(folder, scan_schema(), axes, settings.trials, tallied=bool(settings.precision))
 
-    def tasks(self, store: Trials) -> Iterator[tuple[ScanTask, Made]]:
+    def settle(self, store: Trials, trials: int) -> int:
+        """Mark the cells that their first `trials` make precise enough. Returns the attempts that this saves."""
+        precision = self.scenario.settings.precision
+        if not (precision and trials):
+            return 0
+        by_generator: dict[str, list[str]] = {}
+        for code_id, (order, _) in self.codes.items():
+            by_generator.setdefault(order.generator.label, []).append(code_id)
+        saved = 0
+        for code_ids, cell_id, decoder_id in product(by_generator.values(), self.cells, self.decoders):
+            works = [work_id(code_id, cell_id, decoder_id) for code_id in code_ids]
+            if works[0] not in self.settled:
+                outcomes = np.stack([store.outcomes(work) for work in works])
+                seen = outcomes[:, :trials]
+                # Codes share each trial's hand, so only the trials count as independent.
+                if seen.all() and is_precise(float((seen == DECODED).mean()), trials, precision):
+                    self.settled.update(works)
+                    saved += int((outcomes == 0).sum())
+        return saved
+
+    def tasks(self, store: Trials, code_ids: list[str], trials: range) -> Iterator[ScanTask]:
         """What is not yet stored. Cheap and costly cells are mixed, so that the time left is a fair guess."""
         settings, cells = self.scenario.settings, list(self.cells.items())
         for place in np.random.default_rng(0).permutation(len(cells)):
             cell_id, index = cells[place]
             cell = self.scenario.cell(index)
-            for first in range(0, settings.trials, _TRIALS_A_TASK):
-                chunk = range(first, min(first + _TRIALS_A_TASK, settings.trials))
-                for code_id, (order, code) in self.codes.items():
-                    work = work_id(code_id, cell_id)
-                    trials: dict[int, list[str]] = {}
-                    for decoder_id in self.decoders:
-                        for trial in store.missing(work_id(work, decoder_id), chunk):
-                            trials.setdefault(trial, []).append(decoder_id)
-                    if trials:
-                        png = code.path.read_bytes() if isinstance(code, StoredCode) else b""
-                        timing = settings.seed, settings.timeout_s, settings.hang_s
-                        yield ScanTask(png, cell, self.decoders, trials, *timing, work, _labels(order)), code
+            for code_id, first in product(code_ids, range(0, len(trials), _TRIALS_A_TASK)):
+                work = work_id(code_id, cell_id)
+                if needed := self._needed(store, work, trials[first : first + _TRIALS_A_TASK]):
+                    order, code = self.codes[code_id]
+                    png = code.path.read_bytes() if isinstance(code, StoredCode) else b""
+                    timing = settings.seed, settings.timeout_s, settings.hang_s
+                    yield ScanTask(png, cell, self.decoders, needed, *timing, work, _labels(order))
+
+    def _needed(self, store: Trials, code_and_cell: str, trials: range) -> dict[int, list[str]]:
+        needed: dict[int, list[str]] = {}
+        for decoder_id in self.decoders:
+            if (work := work_id(code_and_cell, decoder_id)) not in self.settled:
+                for trial in store.missing(work, trials):
+                    needed.setdefault(trial, []).append(decoder_id)
+        return needed
 
 
 def _labels(order: Order) -> dict[str, str]:

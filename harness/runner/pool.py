@@ -21,13 +21,19 @@ Result = TypeVar("Result")
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 # Without these glibc hands each frame's arrays back to the system, and page faults take a third of the time.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
-_TICK_S = 0.25
+TICK_S = 0.25
 
 
 @dataclass(frozen=True)
 class Failure:
     cause: str
     is_bad_input: bool = False
+
+    def __str__(self) -> str:
+        return self.cause
+
+
+HUNG = Failure("hung, and was stopped")
 
 
 def core_count() -> int:
@@ -73,7 +79,7 @@ class Pool:
         for slot in range(self.workers):
             start_next(slot)
         while running:
-            finished, _ = wait(running, _TICK_S, FIRST_COMPLETED)
+            finished, _ = wait(running, TICK_S, FIRST_COMPLETED)
             if on_tick:
                 on_tick()
             for future in finished:
@@ -100,7 +106,7 @@ class Pool:
             self._stop(slot)
             ending = re.search(r"exit codes of the workers are \{(.+?)\}", str(error))
             cause = ending[1] if ending else "cause unknown"
-            return Failure("hung, and was stopped" if "SIGALRM" in cause else f"crashed: {cause}")
+            return HUNG if "SIGALRM" in cause else Failure(f"crashed: {cause}")
 
     def _stop(self, slot: int) -> None:
         self._executors.pop(slot).shutdown(kill_workers=True)
@@ -129,7 +135,7 @@ def hang_limit(seconds: int) -> Iterator[None]:
 def _enter_worker(parent: int) -> None:
     def end_with_parent() -> None:
         while os.getppid() == parent:
-            time.sleep(_TICK_S)
+            time.sleep(TICK_S)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then stops us

@@ -7,14 +7,16 @@ from harness.capture import Attempt
 from harness.runner.attempts import ScanTask, run_attempts
 from harness.runner.exhibits import keep_exhibits
 from harness.runner.generation import make_codes
+from harness.runner.isolation import map_isolating
 from harness.runner.looks import score_looks
 from harness.runner.plan import Plan, cell_indices, with_available_decoders
 from harness.runner.pool import Failure, Pool
+from harness.runner.recording import Rows, record_run
+from harness.runner.stopping import rounds
 from harness.scenario.scan import read_scan
 from harness.store.folder import RunFolder
 from harness.store.identity import library_versions
 from harness.store.trials import Trials
-from harness.terminal import notice, progress_bar
 from harness.yaml_source import Source
 
 
@@ -27,54 +29,25 @@ def run(source: Source, folder: RunFolder, pool: Pool, hold: ExitStack) -> None:
     plan = Plan.of(scenario, cells, made)
     methods = [order.generator for order in scenario.orders] + scenario.decoders
     libraries = library_versions(*{name for spec in methods for name in spec.build().libraries})
+    record = {"scenario": scenario.resolved(), "libraries": libraries, "notes": notes}
 
     hold.enter_context(folder.locked())
-    record = {
-        "scenario": scenario.resolved(),
-        "libraries": libraries,
-        "notes": notes,
-        "attempts": plan.attempts,
-    }
-    folder.write_manifest("preparing", **record)
-    record |= keep_exhibits(plan, looks, folder)
     store = plan.trials_in(folder)
-    store.reconcile()
-    folder.write_manifest("running", **record)
-    reused = store.done_count
-    notice(f"Attempts: {plan.attempts - reused:,} to make, {reused:,} already stored")
-    if reused < plan.attempts:
-        folder.own("report", [])  # it no longer describes the trials
-        try:
-            _attempt_all(plan, store, pool, plan.attempts - reused)
-        finally:
-            store.flush()
-    folder.write_manifest("complete", **record)
+    record_run(folder, store, record, lambda: keep_exhibits(plan, looks, folder), _results(plan, store, pool))
 
 
-def _attempt_all(plan: Plan, store: Trials, pool: Pool, total: int) -> None:
-    done = 0
-    suspects: list[ScanTask] = []
+def _results(plan: Plan, store: Trials, pool: Pool) -> Iterator[Rows | int]:
+    settings = plan.scenario.settings
+    for trials in rounds(settings.trials, settings.precision):
+        yield plan.settle(store, trials.start)
+        unmade = [key for key, (_, code) in plan.codes.items() if isinstance(code, Failure)]
+        for code_id in unmade:
+            for task in plan.tasks(store, [code_id], trials):
+                yield _errors(task, f"the code was not made: {plan.codes[code_id][1]}")
+        tasks = plan.tasks(store, [key for key in plan.codes if key not in unmade], trials)
+        for task, result in map_isolating(pool, run_attempts, tasks):
+            yield _errors(task, result.cause) if isinstance(result, Failure) else task.rows(result)
 
-    def keep(task: ScanTask, result: list[Attempt] | Failure) -> None:
-        nonlocal done
-        if isinstance(result, Failure):
-            result = [Attempt("error", error=result.cause)] * task.attempts
-        store.add(task.rows(result))
-        done += task.attempts
-        show(done)
 
-    def tasks() -> Iterator[ScanTask]:
-        for task, code in plan.tasks(store):
-            if isinstance(code, Failure):
-                keep(task, Failure(f"the code was not made: {code.cause}"))
-            else:
-                yield task
-
-    with progress_bar("Scanning", total) as show:
-        for task, result in pool.map(run_attempts, tasks()):
-            if isinstance(result, Failure):
-                suspects.append(task)
-            else:
-                keep(task, result)
-        for task, result in pool.map(run_attempts, (part for task in suspects for part in task.split())):
-            keep(task, result)
+def _errors(task: ScanTask, cause: str) -> Rows:
+    return task.rows([Attempt("error", error=cause)] * task.attempts)

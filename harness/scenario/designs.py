@@ -71,13 +71,10 @@ def read_orders(source: Source, generators: list[Any], designs: list[DesignEntry
 
 def _located(source: Source, design: DesignEntry, index: int) -> DesignEntry:
     paths = {
-        role: str((source.folder / Path(name).expanduser()).absolute())
+        role: str(source.path_at(("designs", index, role), Path(name)))
         for role in ("content", "style")
         if (name := getattr(design, role)) and not name.startswith(BUILTIN_PREFIX)
     }
-    for role, path in paths.items():
-        if not Path(path).is_file():
-            raise source.error(("designs", index, role), f"{getattr(design, role)}: no such file")
     return design.model_copy(update=paths | {"name": design.name or f"design-{index + 1}"})
 
 
@@ -96,7 +93,10 @@ def _files(source: Source, given: dict[str, Any], where: Where) -> list[Path]:
         raise source.error(where, 'files needs `paths`, such as `files: {paths: "codes/*.png"}`')
     try:
         listed = patterns if isinstance(patterns, list) else [patterns]
-        return expand_paths(source.folder.absolute() / Path(str(pattern)).expanduser() for pattern in listed)
+        return expand_paths(
+            source.folder_of((*where, "paths")).absolute() / Path(str(pattern)).expanduser()
+            for pattern in listed
+        )
     except InputError as error:
         raise source.error((*where, "paths"), str(error)) from error
 

@@ -43,11 +43,13 @@ def _build(cls: Any, parameters: str) -> Any:
     return cls.model_validate(json.loads(parameters))
 
 
-class _EntryKeys(Settings):
+class EntryKeys(Settings):
     """What an entry may hold besides its method's parameters."""
 
     label: str | None = None
+    """Names it in the results."""
     optional: bool = False
+    """For a decoder: leave it out, with a note, where it is not installed."""
 
 
 def read_methods(source: Source, kind: Kind, entries: list[Any]) -> list[MethodSpec]:
@@ -77,12 +79,12 @@ def read_entry(
 ) -> list[MethodSpec]:
     """One spec for each combination of the entry's swept parameters."""
     try:
-        target = target_of(kind, name, source.folder)
+        target = target_of(kind, name, source.folder_of(where))
         cls = method_class(kind, target)
     except InputError as error:
         raise source.error(where, str(error)) from error
-    own = {k: v for k, v in given.items() if k in _EntryKeys.model_fields and k not in cls.model_fields}
-    entry = source.validate(_EntryKeys, own, where)
+    own = {k: v for k, v in given.items() if k in EntryKeys.model_fields and k not in cls.model_fields}
+    entry = source.validate(EntryKeys, own, where)
     fixed = {key: value for key, value in given.items() if key not in own}
     swept = {key: value for key, value in fixed.items() if _is_sweep(cls, key, value)}
     if not 0 < math.prod(map(len, swept.values())) <= _MAX_VARIANTS:

@@ -34,6 +34,8 @@ class ScanFile(ScenarioFile):
     """As for generators. One marked `optional: true` is left out where it is not installed."""
     trials: int = Field(10, ge=1)
     """Scan attempts for each code, cell and decoder."""
+    precision: float | None = Field(None, gt=0, le=0.5)
+    """Stop a cell before `trials` once both ends of its interval lie within this of its rate."""
     timeout_s: float = Field(5, gt=0, le=3600)
     """How long a person tries before giving up."""
     hang_s: int = Field(30, ge=1, le=3600)
@@ -119,7 +121,7 @@ def _read_profiles(source: Source, names: list[str]) -> list[Profile]:
     profiles: dict[str, Profile] = {}
     for index, name in enumerate(names):
         try:
-            profile = load_profile(name, source.folder)
+            profile = load_profile(name, source.folder_of(("camera", index)))
         except InputError as error:
             raise source.error(("camera", index), str(error)) from error
         if profiles.setdefault(profile.name, profile) is not profile:

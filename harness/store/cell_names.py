@@ -18,3 +18,7 @@ def conditions_text(conditions: Mapping[str, Any]) -> str:
 def cell_name(conditions: Mapping[str, Any]) -> str:
     """`conditions` are those that differ from the camera's usual ones."""
     return conditions_text(dict(sorted(conditions.items()))) or "default"
+
+
+def scan_cell_name(unusual: Mapping[str, Any], size_cm: float, distance_cm: float) -> str:
+    return cell_name({**unusual, "size_cm": size_cm, "distance_cm": distance_cm})

@@ -94,6 +94,10 @@ class RunFolder:
         }
         write_text(self.path / "manifest.json", json.dumps(manifest, indent=1) + "\n")
 
+    def is_of(self, scenario: dict[str, Any]) -> bool:
+        known = self.manifest() if (self.path / "manifest.json").exists() else {}
+        return known.get("scenario") == json.loads(json.dumps(scenario))
+
     def owned(self, group: str) -> dict[str, Any]:
         """What `own` last recorded: the group's `files` and the `stamp` of what they were made from."""
         try:
@@ -111,4 +115,4 @@ class RunFolder:
 
 
 def _is_own_hidden(name: str) -> bool:
-    return name in _OWN_HIDDEN or (name.startswith(".") and name.endswith(".manifest.json"))
+    return name in _OWN_HIDDEN or (name.startswith(".") and name.endswith((".manifest.json", ".report.json")))

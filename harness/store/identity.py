@@ -17,6 +17,7 @@ from harness.errors import InputError
 from harness.methods import Method
 
 PROJECT_ROOT = Path(__file__).parents[2]
+_OWN_PACKAGES = ("harness", "generators", "localizers", "reports")
 
 
 def digest(*parts: Any) -> str:
@@ -53,13 +54,21 @@ def library_versions(*distributions: str) -> dict[str, str]:
 
 
 def source_id(*modules: str) -> str:
-    """Of these imported modules and all that they import from this project or from beside them."""
+    return digest(sorted(_parse(path)[0] for path in source_files(*modules)))
+
+
+def source_files(*modules: str) -> set[Path]:
+    """Of these imported modules, and all that they import from this project or from beside them."""
     files: set[Path] = set()
     for module in modules:
         if file := getattr(sys.modules[module], "__file__", None):
             path = Path(file)
             _follow(path, path.parents[module.count(".") + (path.stem == "__init__")], files)
-    return digest(sorted(_parse(path)[0] for path in files))
+    return files
+
+
+def is_own_source(path: Path) -> bool:
+    return any(path.is_relative_to(PROJECT_ROOT / package) for package in _OWN_PACKAGES)
 
 
 def _content(value: Any) -> Any:
@@ -89,7 +98,7 @@ def _follow(path: Path, root: Path, seen: set[Path]) -> None:
         return
     seen.add(path)
     is_installed = root.name in ("site-packages", "dist-packages")
-    own_packages = {"harness", "generators", "localizers", "reports", path.relative_to(root).parts[0]}
+    own_packages = {*_OWN_PACKAGES, path.relative_to(root).parts[0]}
     for level, name in _parse(path)[1]:
         is_ours = name.partition(".")[0] in own_packages
         folders = (

@@ -5,6 +5,7 @@ cell, decoder). `trials/` holds exactly the rows that the scenario now asks for.
 `.shelf/`, so that trying an edit and undoing it loses nothing.
 """
 
+import math
 import time
 import uuid
 from collections.abc import Mapping, Sequence
@@ -20,6 +21,7 @@ from harness.store.folder import RunFolder
 from harness.terminal import notice
 
 Axis = Mapping[str, Mapping[str, str]]  # id -> the label columns of its rows
+_STORED, DECODED = 1, 2
 _FLUSH_S = 2
 _FLUSH_ROWS = 20_000
 
@@ -39,10 +41,20 @@ def distinct_ids(ids: Sequence[str]) -> list[str]:
 
 
 class Trials:
-    def __init__(self, folder: RunFolder, schema: pa.Schema, axes: Sequence[Axis], trials: int) -> None:
+    def __init__(
+        self,
+        folder: RunFolder,
+        schema: pa.Schema,
+        axes: Sequence[Axis],
+        trials: int,
+        *,
+        tallied: bool = False,
+    ) -> None:
+        """If `tallied`, `outcomes` also knows of the rows added since, at a byte a row."""
+        self._tallied = tallied
         self._folder, self._schema, self._axes, self._trials = folder, schema, axes, trials
         self._shelf = folder.path / ".shelf"
-        self._done: dict[str, np.ndarray] = {}
+        self._done: dict[str, np.ndarray] = {}  # for each work, by trial: 0, _STORED or DECODED
         self._pending: list[dict[str, Any]] = []
         self._flushed_s = time.monotonic()
 
@@ -76,8 +88,18 @@ class Trials:
                 self._write(whole.filter(staying), shard)
 
     @property
+    def size(self) -> int:
+        return math.prod(map(len, self._axes)) * self._trials
+
+    @property
     def done_count(self) -> int:
-        return sum(int(done.sum()) for done in self._done.values())
+        return sum(int(np.count_nonzero(done)) for done in self._done.values())
+
+    def outcomes(self, work: str) -> np.ndarray:
+        """By trial: 0 where nothing is stored, and `DECODED` for a success."""
+        if work not in self._done:
+            self._done[work] = np.zeros(self._trials, np.uint8)
+        return self._done[work]
 
     def missing(self, work: str, trials: range) -> list[int]:
         done = self._done.get(work)
@@ -85,6 +107,9 @@ class Trials:
 
     def add(self, rows: list[dict[str, Any]]) -> None:
         self._pending += rows
+        for row in rows if self._tallied else ():
+            if row["outcome"] != "error":
+                self.outcomes(row["work"])[row["trial"]] = DECODED if row["outcome"] == "decoded" else _STORED
         if len(self._pending) >= _FLUSH_ROWS or time.monotonic() - self._flushed_s > _FLUSH_S:
             self.flush()
 
@@ -102,14 +127,15 @@ class Trials:
     def _sort_out(self, rows: pa.Table) -> tuple[np.ndarray, np.ndarray]:
         """Which rows are asked for, and which are not. Errors and repeats are neither."""
         trials = rows["trial"].to_numpy()
-        is_result = np.array(rows["outcome"].to_pylist()) != "error"
+        outcomes = np.array(rows["outcome"].to_pylist())
+        is_result = outcomes != "error"
         wanted, unwanted = np.zeros(len(trials), bool), is_result.copy()
         for work, places in _places_by_work(rows).items():
             if self._labels(work) is not None:
                 places = places[is_result[places] & (trials[places] < self._trials)]
-                done = self._done.setdefault(work, np.zeros(self._trials, bool))
-                wanted[places], unwanted[places] = ~done[trials[places]], False
-                done[trials[places]] = True
+                done = self.outcomes(work)
+                wanted[places], unwanted[places] = done[trials[places]] == 0, False
+                done[trials[places]] = np.where(outcomes[places] == "decoded", DECODED, _STORED)
         return wanted, unwanted
 
     def _labels(self, work: str) -> dict[str, str] | None:

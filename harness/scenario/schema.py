@@ -1,0 +1,63 @@
+"""The JSON Schema of scenario files, for editors. It is built from the models that check them."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from harness.capture import Capture
+from harness.registry import BUILT_IN, Kind, method_class
+from harness.scenario.localize import LocalizeFile
+from harness.scenario.method_list import EntryKeys
+from harness.scenario.scan import ScanFile
+
+Schema = dict[str, Any]
+_METHOD_KEYS: dict[str, Kind] = {"generators": "generator", "decoders": "decoder", "localizers": "localizer"}
+
+
+def scenario_schema() -> Schema:
+    definitions: Schema = {}
+
+    def of(model: type[BaseModel]) -> Schema:
+        schema = model.model_json_schema()
+        definitions.update(schema.pop("$defs", {}))
+        return schema
+
+    def methods(kind: Kind) -> Schema:
+        parameters = {name: _sweepable(of(method_class(kind, name))) for name in BUILT_IN[kind]}
+        for schema in parameters.values():
+            schema["properties"] |= of(EntryKeys)["properties"]
+            schema["type"] = ["object", "null"]
+        with_parameters = {"type": "object", "properties": parameters, "minProperties": 1, "maxProperties": 1}
+        # Any other name may be a user's own method.
+        return {"anyOf": [{"enum": list(parameters)}, {"type": "string"}, with_parameters]}
+
+    scan, localize = of(ScanFile), of(LocalizeFile)
+    scan["properties"]["capture"] |= of(Capture)
+    scan["properties"]["grid"]["items"] = _sweepable(of(Capture))
+    for properties in (scan["properties"], localize["properties"]):
+        for key, schema in properties.items():
+            if key in _METHOD_KEYS:
+                schema["items"] = methods(_METHOD_KEYS[key])
+            if schema.get("type") == "array":  # one entry may stand without its list
+                properties[key] = {
+                    "description": schema.get("description", ""),
+                    "anyOf": [schema, schema["items"]],
+                }
+    share = definitions["Requirement"]["properties"]["at_least"]
+    share |= {"type": ["number", "string"], "pattern": "^[0-9.]+ ?%$"}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "qr-harness scenario",
+        "if": {"required": ["localizers"]},
+        "then": localize,
+        "else": scan,
+        "$defs": definitions,
+    }
+
+
+def _sweepable(schema: Schema) -> Schema:
+    properties = {
+        name: {"description": one.get("description", ""), "anyOf": [one, {"type": "array", "items": one}]}
+        for name, one in schema["properties"].items()
+    }
+    return schema | {"properties": properties}
