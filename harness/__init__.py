@@ -7,6 +7,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from harness.commands.check import assert_scans, check, check_each
     from harness.commands.catalogue import catalogue
     from harness.commands.compare import compare, save_baseline
     from harness.commands.generate import generate
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "harness.commands.calibrate": ("calibrate",),
     "harness.commands.catalogue": ("catalogue",),
-    "harness.commands.check": ("assert_scans", "check"),
+    "harness.commands.check": ("assert_scans", "check", "check_each"),
     "harness.commands.compare": ("compare", "save_baseline"),
     "harness.commands.generate": ("generate",),
     "harness.commands.locate": ("locate",),

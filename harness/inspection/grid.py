@@ -30,7 +30,7 @@ class Grid:
 
     def to_pixels(self, module_points: np.ndarray) -> np.ndarray:
         """Where points given as (column, row) in modules lie in the picture."""
-        transform = _homography(rectangle(0, 0, self.modules, self.modules), self.corners)
+        transform = homography(rectangle(0, 0, self.modules, self.modules), self.corners)
         return cv2.perspectiveTransform(module_points[None].astype(float), transform)[0]
 
     def straightened(self, image: np.ndarray, module_px: int, margin: int = 0) -> np.ndarray:
@@ -62,11 +62,11 @@ def straightened(image: np.ndarray, outline: Corners, side_px: int) -> np.ndarra
     part = cv2.resize(
         image[low[1] : high[1], low[0] : high[0]], scaled_px.tolist(), interpolation=cv2.INTER_AREA
     )
-    transform = _homography(
+    transform = homography(
         (outline - low) * scaled_px / (high - low) - 0.5, rectangle(-0.5, -0.5, side_px, side_px)
     )
     return cv2.warpPerspective(part, transform, (side_px, side_px), borderValue=(255, 255, 255))
 
 
-def _homography(source: Corners, target: Corners) -> np.ndarray:
+def homography(source: Corners, target: Corners) -> np.ndarray:
     return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))

@@ -29,8 +29,8 @@ def find_symbol(image: Rgb, expected: bytes | None = None) -> FoundSymbol | None
     """The QR symbol in a picture: of several, the one with the `expected` payload, else the largest."""
     luma = to_luma(image)
     unread = []
-    for grid, payload in _grids(luma, expected):
-        found = read_grid(luma, grid, expected)
+    for grid, payload, others in _grids(luma, expected):
+        found = replace(read_grid(luma, grid, expected), others=others)
         if found.payload is not None:
             return found
         if payload is not None:  # ZXing follows a bent page, which our flat grid cannot
@@ -62,18 +62,20 @@ def _read_by_any(views: Iterator[Luma]) -> bytes | None:
     return None
 
 
-def _grids(luma: Luma, expected: bytes | None) -> Iterator[tuple[Grid, bytes | None]]:
-    """Rough grids, each with its payload if a decoder has read it."""
+def _grids(luma: Luma, expected: bytes | None) -> Iterator[tuple[Grid, bytes | None, int]]:
+    """Rough grids, each with its payload if ZXing has read it, and how many other payloads it read."""
     side_px, glimpsed = max(luma.shape), []
     for scale in (max(1, 300 // side_px), *(px / side_px for px in (250, 400) if px < side_px)):
         sightings = _zxing_sightings(luma, scale)
         read = [sighting for sighting in sightings if sighting[1] is not None]
-        yield from sorted(read, key=lambda seen: (seen[1] != expected, -mean_side_px(seen[0].corners)))[:1]
+        if read:
+            chosen = max(read, key=lambda seen: (seen[1] == expected, mean_side_px(seen[0].corners)))
+            yield *chosen, len({payload for _, payload in read}) - 1
         glimpsed += sightings
-    yield from glimpsed[:2]
-    yield from ((grid, None) for grid in candidate_grids(luma, 400, count=3))
+    yield from ((grid, None, 0) for grid, _ in glimpsed[:2])
+    yield from ((grid, None, 0) for grid in candidate_grids(luma, 400, count=3))
     if side_px > 400:
-        yield from ((grid, None) for grid in candidate_grids(luma, 1400, count=3))
+        yield from ((grid, None, 0) for grid in candidate_grids(luma, 1400, count=3))
 
 
 def _zxing_sightings(luma: Luma, scale: float) -> list[tuple[Grid, bytes | None]]:

@@ -27,6 +27,7 @@ class FoundSymbol:
     level: Level | None = None  # None when the format modules cannot be read
     matrix: Matrix | None = None  # the modules as they were meant, after error correction
     payload: bytes | None = None
+    others: int = 0  # codes with other payloads in the same picture
 
     @property
     def corners(self) -> Corners:
@@ -45,6 +46,23 @@ class FoundSymbol:
     def mirrored(self) -> bool:
         return cv2.contourArea(self.corners.astype(np.float32), oriented=True) < 0
 
+    @property
+    def outline(self) -> Corners:
+        """The corners clockwise from the picture's top left."""
+        return np.roll(self._clockwise, -self._quarter_turns, axis=0)
+
+    def as_seen(self, modules: np.ndarray) -> np.ndarray:
+        """A map of the modules, turned and flipped as the symbol lies in the picture."""
+        return np.rot90(modules.T if self.mirrored else modules, self._quarter_turns)
+
+    @property
+    def _clockwise(self) -> Corners:
+        return self.grid.transposed().corners if self.mirrored else self.corners
+
+    @property
+    def _quarter_turns(self) -> int:
+        return int(self._clockwise.sum(axis=1).argmin())
+
 
 def read_grid(luma: Luma, grid: Grid, expected: bytes | None = None) -> FoundSymbol:
     """Read the symbol under a rough grid. An `expected` payload helps with one damaged past repair."""
@@ -58,11 +76,11 @@ def read_grid(luma: Luma, grid: Grid, expected: bytes | None = None) -> FoundSym
         return found
     grid = aligned(luma, found.grid, sign * np.where(found.matrix, -1, 1))
     centres = sign * grid.readings(luma, CENTRE_APERTURE)
-    lightness = min(_thresholded(centres), key=lambda values: ((values < 0) != found.matrix).sum())
+    lightness = min(thresholded(centres), key=lambda values: ((values < 0) != found.matrix).sum())
     return replace(found, grid=grid, lightness=lightness)
 
 
-def _thresholded(greys: np.ndarray) -> list[np.ndarray]:
+def thresholded(greys: np.ndarray) -> list[np.ndarray]:
     """The readings less each of the thresholds that a decoder might use."""
     middle = np.percentile(greys, (5, 95)).mean()
     # A little of the overall threshold settles flat areas, where the local mean tells nothing.
@@ -76,7 +94,7 @@ def _read(
     luma: Luma, grid: Grid, inverted: bool, expected: bytes | None, apertures: tuple[float, ...]
 ) -> FoundSymbol:
     sign = -1 if inverted else 1
-    readings = [values for size in apertures for values in _thresholded(sign * grid.readings(luma, size))]
+    readings = [values for size in apertures for values in thresholded(sign * grid.readings(luma, size))]
     (errors, level, mask), is_transposed = min(
         (nearest_format((values.T if flip else values) < 0, grid.version), flip)
         for values in readings

@@ -1,0 +1,63 @@
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+import harness
+from harness.cli.options import Overrides, Workers
+from harness.cli.status import Status
+from harness.terminal import notice
+
+
+def check(
+    images: Annotated[list[str], Argument(metavar="IMAGE...", help="Files, folders or globs.")],
+    payload: Annotated[str | None, Option(metavar="TEXT", help="Fail unless the code says this.")] = None,
+    size: Annotated[
+        str, Option(metavar="LENGTH", help="The symbol's side, without its margin: cm, mm, m, in or ft.")
+    ] = "3cm",
+    distance: Annotated[str, Option(metavar="LENGTH", help="From the phone to the code.")] = "20cm",
+    decoder: Annotated[
+        list[str] | None, Option(metavar="NAME", help="May be repeated.  [default: zxing and wechat]")
+    ] = None,
+    medium: Annotated[str, Option(metavar="print|screen", help="What shows the code.")] = "print",
+    camera: Annotated[
+        str, Option(metavar="PROFILE", help="A name from `harness list`, or a file.")
+    ] = "phone-720p",
+    overrides: Overrides = None,
+    marked: Annotated[
+        Path | None, Option(metavar="FILE|DIR", help="Draw the wrong and weak modules; a folder for several.")
+    ] = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the verdicts and pictures as a page.")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    workers: Workers = None,
+) -> None:
+    """Will this design scan, how small, how far, and if not, why?"""
+    from harness.scenario.overrides import parse_override
+    from reports.check.files import Exhibits
+    from reports.check.text import describe
+
+    options: dict[str, Any] = {"size": size, "distance": distance, "medium": medium, "camera": camera}
+    options |= {"payload": payload, "workers": workers} | dict(map(parse_override, overrides or ()))
+    if decoder:
+        options["decoders"] = [name for names in decoder for name in names.split(",")]
+    exhibits = Exhibits(images, marked, html)
+    records = []
+    for verdict in harness.check_each(images, **options | {"mark": bool(marked or html)}):
+        exhibits.add(verdict)
+        records.append(verdict.as_json())
+        if verdict.error:
+            notice(f"error: {verdict.error}")
+        elif not as_json:
+            print("\n" * (len(records) > 1) + describe(verdict), flush=True)
+    passed, errors = (sum(bool(record[key]) for record in records) for key in ("passed", "error"))
+    if as_json:
+        print(json.dumps(records, indent=1))
+    elif len(records) > 1:
+        print(f"\n{passed} of {len(records)} passed" + f"; {errors} could not be checked" * bool(errors))
+    exhibits.finish()
+    if errors:
+        raise Exit(Status.BAD_INPUT if errors == len(records) else Status.SOME_ERRORS)
+    raise Exit(Status.DONE if passed == len(records) else Status.FAILED)

@@ -1,0 +1,1 @@
+"""The verdict on one design: whether it scans, how far, and why not further."""

@@ -1,0 +1,122 @@
+"""How far, how small and how aslant a code still scans on 95% of attempts."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from generators.plain import Plain
+from harness.capture import Capture
+from harness.qr import Level, block_sizes, side_modules
+from harness.types import Code, Design
+from harness.verdict.ladder import Ladder, Scanner
+from harness.verdict.panel import panels
+from harness.verdict.task import Task, decoder_named
+
+_RATIO, _STEP_DEG = 1.04, 2  # between rungs
+_STEEPEST_DEG, _USUAL_LIMIT_DEG = 86, 50
+_LEAST_MODULE_PX, _USUAL_LIMIT_MODULE_PX, _MOST_MODULE_PX = 0.7, 1.7, 14
+# ZXing's thresholds are local, so it reads the same without the empty part of the scan window, which
+# takes most of a frame's time. Other decoders choose their scales by the window's size.
+_SCAN_WINDOWS_PX = {"zxing": 64}
+
+
+@dataclass(frozen=True)
+class Limits:
+    """A limit is None where scanning is reliable at no value."""
+
+    passed: bool
+    max_distance_cm: float | None = None  # at the size asked for
+    min_size_cm: float | None = None  # at the distance asked for
+    max_angle_deg: float | None = None  # at both
+
+    @classmethod
+    def weakest(cls, each: Iterable["Limits"]) -> "Limits":
+        passed, distances, sizes, angles = zip(*(vars(limits).values() for limits in each), strict=True)
+        return cls(
+            all(passed),
+            None if None in distances else min(distances),
+            None if None in sizes else max(sizes),
+            None if None in angles else min(angles),
+        )
+
+
+def measure(code: Code, modules: int, task: Task) -> dict[str, Limits]:
+    """By decoder. Each one's limits are where the search for the next one's starts."""
+    found: dict[str, Limits] = {}
+    hint = Limits(False)
+    for name in task.decoders:
+        hint = found[name] = _measure(code, modules, task, name, hint)
+    return found
+
+
+_plain_limits: dict[tuple[int, Level, str], dict[str, Limits]] = {}
+
+
+def measure_plain(version: int, level: Level, task: Task) -> dict[str, Limits]:
+    """Payloads of one version and level differ by less than a rung, so one code stands for them all."""
+    key = version, level, repr(task)
+    if key not in _plain_limits:
+        code = Plain(version=version, level=level, module_px=4).generate(Design(_filler(version, level)))
+        _plain_limits[key] = measure(code, side_modules(version), task)
+    return _plain_limits[key]
+
+
+def _filler(version: int, level: Level) -> bytes:
+    return bytes(97 + k * k * 7 // 3 % 26 for k in range(sum(n for n, _ in block_sizes(version, level)) - 3))
+
+
+def _measure(code: Code, modules: int, task: Task, decoder: str, hint: Limits) -> Limits:
+    asked = task.capture
+    if decoder in _SCAN_WINDOWS_PX and asked.surround == "white":
+        asked = _changed(asked, scan_window_px=min(asked.scan_window_px, _SCAN_WINDOWS_PX[decoder]))
+    panel, reserve = panels(task.capture, task.seed)
+    scanner = Scanner(code, decoder_named(decoder).decode, panel, task.timeout_s, task.seed)
+    passes = scanner.passes(asked, reserve)
+
+    # Both ladders shrink the code in the frame, and at the same rate.
+    module_px = asked.focal_px * asked.size_cm / asked.distance_cm / modules
+    most_px = min(_MOST_MODULE_PX, min(asked.frame_width_px, asked.frame_height_px) / (modules + 4))
+    rungs = range(min(0, _rung(module_px / most_px)), max(0, _rung(module_px / _LEAST_MODULE_PX)) + 1)
+    farther = Ladder(
+        scanner, lambda rung: _changed(asked, distance_cm=asked.distance_cm * _RATIO**rung), rungs, passes
+    )
+    smaller = Ladder(
+        scanner, lambda rung: _changed(asked, size_cm=asked.size_cm / _RATIO**rung), rungs, passes
+    )
+    guess = _rung(
+        asked.size_cm / hint.min_size_cm if hint.min_size_cm else module_px / _USUAL_LIMIT_MODULE_PX
+    )
+
+    # A smaller code also loses to the medium's dots, and a nearer one to the lens's focus. So one ladder
+    # is searched, and the other, which can be no better, is only confirmed from there.
+    first, second = (farther, smaller) if passes else (smaller, farther)
+    best = first.limit(guess)
+    if asked.distance_cm < asked.min_focus_cm:
+        other = second.limit(guess)
+    else:
+        other = None if best is None else second.confirmed(best, by_all=False)
+    far, small = (best, other) if passes else (other, best)
+    return Limits(
+        passes,
+        None if far is None else round(farther.capture_at(far).distance_cm, 2),
+        None if small is None else round(smaller.capture_at(small).size_cm, 3),
+        _widest_angle(scanner, asked, hint) if passes else None,
+    )
+
+
+def _widest_angle(scanner: Scanner, asked: Capture, hint: Limits) -> float:
+    start_deg, step_deg = abs(asked.angle_deg), math.copysign(_STEP_DEG, asked.angle_deg)
+    rungs = range(max(0, int(_STEEPEST_DEG - start_deg)) // _STEP_DEG + 1)
+    ladder = Ladder(
+        scanner, lambda rung: _changed(asked, angle_deg=asked.angle_deg + rung * step_deg), rungs, True
+    )
+    guess_deg = min(hint.max_angle_deg or _USUAL_LIMIT_DEG, _USUAL_LIMIT_DEG)
+    return start_deg + _STEP_DEG * (ladder.limit(int(guess_deg - start_deg) // _STEP_DEG) or 0)
+
+
+def _rung(ratio: float) -> int:
+    return round(math.log(ratio, _RATIO))
+
+
+def _changed(capture: Capture, **values: float) -> Capture:
+    return capture.model_copy(update=values)
