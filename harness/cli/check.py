@@ -40,12 +40,13 @@ def check(
     from reports.check.text import describe
 
     options: dict[str, Any] = {"size": size, "distance": distance, "medium": medium, "camera": camera}
-    options |= {"payload": payload, "workers": workers} | dict(map(parse_override, overrides or ()))
+    options |= dict(map(parse_override, overrides or ()))
     if decoder:
         options["decoders"] = [name for names in decoder for name in names.split(",")]
+    options |= {"payload": payload, "workers": workers, "mark": bool(marked or html)}
     exhibits = Exhibits(images, marked, html)
     records = []
-    for verdict in harness.check_each(images, **options | {"mark": bool(marked or html)}):
+    for verdict in harness.check_each(images, **options):
         exhibits.add(verdict)
         records.append(verdict.as_json())
         if verdict.error:

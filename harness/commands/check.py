@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from harness.capture import DEFAULT_CAMERA
 from harness.errors import InputError
 from harness.images import as_rgb, expand_paths
 from harness.inspection import find_in_file, find_symbol
@@ -29,9 +28,10 @@ def check(
 ) -> Verdict:
     """Whether a design scans, its limits, and what to change. A bad file raises `InputError`.
 
-    With `mark`, the verdict holds a picture of the faulty modules. `options` are those of `task_for`.
+    `options` are `size` ("3cm"), `distance` ("20cm"), `decoders`, `camera`, `medium`, `timeout_s`, `seed`
+    and any capture parameter. With `mark`, the verdict holds a picture of the faulty modules.
     """
-    return _check(picture, task_for(**options), _as_bytes(payload), mark)
+    return _check(picture, Task.of(options), _as_bytes(payload), mark)
 
 
 def assert_scans(picture: Picture, *, payload: str | bytes | None = None, **options: Any) -> None:
@@ -51,28 +51,13 @@ def check_each(
     **options: Any,
 ) -> Iterator[Verdict]:
     """The verdicts on files, folders and globs, in order. That of a bad file has its `error` set."""
-    task = task_for(**options)
+    task = Task.of(options)
     paths = expand_paths([images] if isinstance(images, str | Path) else images)
     check_file = partial(_check_file, task=task, expected=_as_bytes(payload), mark=mark)
     share = _FILES_A_WORKER_WITH_ZXING_ALONE if task.decoders == ("zxing",) else _FILES_A_WORKER
     if workers == 1 or (workers is None and len(paths) < 2 * share):
         return map(check_file, paths)
     return _in_workers(check_file, paths, task, workers, len(paths) // share)
-
-
-def task_for(
-    *,
-    size: str | float = "3cm",
-    distance: str | float = "20cm",
-    decoders: str | Iterable[str] = ("zxing", "wechat"),
-    camera: str | Path = DEFAULT_CAMERA,
-    medium: str = "print",
-    timeout_s: float = 5,
-    seed: int = 0,
-    **conditions: Any,
-) -> Task:
-    """A length is a number of centimetres or a text such as "12 mm". `conditions` are capture parameters."""
-    return Task.of(size, distance, decoders, camera, timeout_s, seed, conditions | {"medium": medium})
 
 
 def _as_bytes(payload: str | bytes | None) -> bytes | None:

@@ -14,7 +14,11 @@ _BARELY_VISIBLE = 225  # on white, artwork with no grey darker than this is mean
 def as_rgb(picture: np.ndarray | Image.Image) -> Rgb:
     """A PIL image, or a grey, RGB or RGBA array: 8 or 16 bits, floats up to 1 or 255, or True for white."""
     image = ImageOps.exif_transpose(picture) if isinstance(picture, Image.Image) else _from_array(picture)
-    return np.array(as_seen(image).convert("RGB"))
+    return to_array(as_seen(image))
+
+
+def to_array(image: Image.Image) -> Rgb:
+    return np.array(image if image.mode == "RGB" else image.convert("RGB"))
 
 
 def _from_array(values: np.ndarray) -> Image.Image:
@@ -42,11 +46,9 @@ def as_seen(image: Image.Image) -> Image.Image:
     if image.mode in ("I", "F"):
         return _from_array(np.asarray(image))
     if image.has_transparency_data:
-        layer = image.convert("RGBA")
+        layer = image if image.mode == "RGBA" else image.convert("RGBA")
         on_white = _over(layer, "white")
-        return (
-            on_white if np.asarray(on_white.convert("L")).min() < _BARELY_VISIBLE else _over(layer, "black")
-        )
+        return on_white if any(on_white.convert("L").histogram()[:_BARELY_VISIBLE]) else _over(layer, "black")
     if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
         return _from_inks(image, profile)
     if image.mode in ("L", "RGB"):

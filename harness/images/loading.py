@@ -2,9 +2,8 @@
 
 import struct
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +12,10 @@ from PIL import Image, UnidentifiedImageError
 
 from harness.disk import replacing
 from harness.errors import InputError
-from harness.images.colour import as_seen
+from harness.images.colour import as_seen, to_array
 from harness.images.pixels import to_luma
 from harness.images.raster import read_raster
-from harness.images.vector import Drawing, pdf_drawings, svg_drawing
+from harness.images.vector import Page, pdf_pages, svg_page
 from harness.types import Luma, Rgb
 
 BUILTIN_PREFIX = "builtin:"
@@ -45,7 +44,7 @@ def load_picture(name: str | Path) -> Rgb:
 
 def load_image(path: str | Path) -> Rgb:
     """The file's first page or frame."""
-    return _rgb(_load(Path(path), grey=False))
+    return to_array(_load(Path(path), grey=False))
 
 
 def load_luma(path: str | Path) -> Luma:
@@ -53,15 +52,10 @@ def load_luma(path: str | Path) -> Luma:
     return np.array(image) if image.mode == "L" else to_luma(np.asarray(image))
 
 
-def vector_pages(path: Path) -> list[Callable[[int], Rgb]]:
-    """For each page of an SVG or a PDF, a function that draws it so many pixels long. Else nothing."""
-
-    def draw(drawing: Drawing, long_side_px: int) -> Rgb:
-        with _naming(path):
-            return _rgb(as_seen(drawing(long_side_px)))
-
-    with _naming(path):
-        return [partial(draw, drawing) for drawing in _drawings(path, _head(path))]
+def vector_pages(path: Path) -> list[Page]:
+    """The pages of an SVG or a PDF, or none for a file of pixels. Draw them within `naming(path)`."""
+    with naming(path):
+        return _pages(path, _head(path))
 
 
 def save_image(image: Rgb | Luma, path: Path) -> None:
@@ -76,15 +70,11 @@ def save_options(path: Path) -> dict[str, Any]:
     return _SAVE_OPTIONS[path.suffix.lower()]
 
 
-def _rgb(image: Image.Image) -> Rgb:
-    return np.array(image if image.mode == "RGB" else image.convert("RGB"))
-
-
 def _load(path: Path, grey: bool) -> Image.Image:
-    with _naming(path):
+    with naming(path):
         head = _head(path)
-        drawings = _drawings(path, head)
-        return as_seen(drawings[0](PAGE_SIDE_PX) if drawings else read_raster(path, head, grey))
+        pages = _pages(path, head)
+        return as_seen(pages[0].whole(PAGE_SIDE_PX) if pages else read_raster(path, head, grey))
 
 
 def _head(path: Path) -> bytes:
@@ -94,21 +84,21 @@ def _head(path: Path) -> bytes:
     raise InputError("the file is empty")
 
 
-def _drawings(path: Path, head: bytes) -> list[Drawing]:
+def _pages(path: Path, head: bytes) -> list[Page]:
     start = head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")  # past any byte-order mark
     if start.startswith(b"%PDF-"):
-        return pdf_drawings(path)
+        return pdf_pages(path)
     if head.startswith((b"%!PS", b"\xc5\xd0\xd3\xc6")):
         raise InputError("EPS cannot be read: export it as PDF, SVG or PNG")
     if start.lower().startswith((b"<!doctype html", b"<html")):
         raise InputError("it holds a web page, not a picture")
     is_gzipped = head.startswith(b"\x1f\x8b")
     is_xml = start.startswith(b"<") and head[4:8] != b"ftyp"
-    return [svg_drawing(path, is_gzipped)] if is_xml or is_gzipped else []
+    return [svg_page(path, is_gzipped)] if is_xml or is_gzipped else []
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def naming(path: Path) -> Iterator[None]:
     """Whatever goes wrong becomes one message with the file's name and the cause."""
     try:
         yield

@@ -3,9 +3,9 @@
 import base64
 import gzip
 import io
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from copy import copy
+from dataclasses import dataclass
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -17,14 +17,55 @@ from PIL import Image, UnidentifiedImageError
 from harness.errors import InputError
 from harness.images.raster import open_raster
 
-Drawing = Callable[[int], Image.Image]  # a page, given the pixels along its longer side
-
 _MAX_SVG_MB = 50
 _MAX_PDF_PAGES = 50
 _SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 
+Size = tuple[int, int]
+Box = tuple[int, int, int, int]  # left, top, right, bottom
 
-def svg_drawing(path: Path, is_gzipped: bool) -> Drawing:
+
+@dataclass(frozen=True)
+class SvgPage:
+    root: ElementTree.Element
+
+    def whole(self, long_side_px: int) -> Image.Image:
+        return _draw_svg(self.root, long_side_px)
+
+    def part(self, page_px: Size, box: Box) -> Image.Image:
+        """The box within the page drawn at that size, without drawing the rest."""
+        if "viewBox" not in self.root.attrib:  # such a drawing does not scale with its width
+            return self.whole(max(page_px)).crop(box)
+        left, top, right, bottom = box
+        page = copy(self.root)
+        page.attrib = page.attrib | {"width": str(page_px[0]), "height": str(page_px[1])}
+        window = ElementTree.Element(
+            f"{{{_SVG_NAMESPACE}}}svg", viewBox=f"{left} {top} {right - left} {bottom - top}"
+        )
+        window.append(page)
+        return _draw_svg(window, max(right - left, bottom - top))
+
+
+@dataclass(frozen=True)
+class PdfPage:
+    document: Any
+    index: int
+
+    def whole(self, long_side_px: int) -> Image.Image:
+        page = self.document[self.index]
+        return page.render(scale=long_side_px / max(page.get_size()), rev_byteorder=True).to_pil()
+
+    def part(self, page_px: Size, box: Box) -> Image.Image:
+        page, (left, top, right, bottom) = self.document[self.index], box
+        scale = max(page_px) / max(page.get_size())
+        cuts = [cut_px / scale for cut_px in (left, page_px[1] - bottom, page_px[0] - right, top)]
+        return page.render(scale=scale, crop=cuts, rev_byteorder=True).to_pil()
+
+
+Page = SvgPage | PdfPage
+
+
+def svg_page(path: Path, is_gzipped: bool) -> SvgPage:
     with gzip.open(path) if is_gzipped else path.open("rb") as file:
         data = file.read(_MAX_SVG_MB * 10**6 + 1)
     if len(data) > _MAX_SVG_MB * 10**6:
@@ -32,8 +73,7 @@ def svg_drawing(path: Path, is_gzipped: bool) -> Drawing:
     root = _self_contained(data)
     if root.tag == "svg":  # as copied out of a web page
         root.set("xmlns", _SVG_NAMESPACE)
-    has_text = any(_local_name(element.tag) == "text" for element in root.iter())
-    return partial(_draw_svg, ElementTree.tostring(root, encoding="unicode"), has_text)
+    return SvgPage(root)
 
 
 def _local_name(name: str) -> str:
@@ -67,11 +107,12 @@ def _check_link(target: str) -> None:
         raise InputError(f"it links to {target[:80]!r}; embed that picture in the SVG instead")
 
 
-def _draw_svg(svg: str, has_text: bool, long_side_px: int) -> Image.Image:
+def _draw_svg(root: ElementTree.Element, long_side_px: int) -> Image.Image:
     import resvg_py
 
+    has_text = any(_local_name(element.tag) == "text" for element in root.iter())
     png = resvg_py.svg_to_bytes(
-        svg_string=svg,
+        svg_string=ElementTree.tostring(root, encoding="unicode"),
         width=long_side_px,
         height=long_side_px,
         dpi=96,
@@ -88,7 +129,7 @@ def _fonts() -> dict[str, Any]:
     return {"font_files": [str(font)]} | {f"{family}_family": "DejaVu Sans" for family in families}
 
 
-def pdf_drawings(path: Path) -> list[Drawing]:
+def pdf_pages(path: Path) -> list[PdfPage]:
     import pypdfium2
 
     try:
@@ -97,9 +138,4 @@ def pdf_drawings(path: Path) -> list[Drawing]:
         if "password" in str(error):
             raise InputError("the PDF needs a password") from None
         raise
-
-    def draw(index: int, long_side_px: int) -> Image.Image:
-        page = document[index]
-        return page.render(scale=long_side_px / max(page.get_size()), rev_byteorder=True).to_pil()
-
-    return [partial(draw, index) for index in range(min(len(document), _MAX_PDF_PAGES))]
+    return [PdfPage(document, index) for index in range(min(len(document), _MAX_PDF_PAGES))]

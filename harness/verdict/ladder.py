@@ -1,7 +1,7 @@
 """One condition made harder rung by rung, and the last rung on which scanning is reliable.
 
 Time goes to failing frames, and they crowd round the limit. So short looks by the hardest attempt find
-the rung, and whole attempts confirm it: the hardest few on the rung itself, the rest one rung easier.
+the rung, and whole attempts confirm it: the hardest two on the rung itself, the rest two rungs easier.
 """
 
 from collections.abc import Callable, Iterable
@@ -14,7 +14,7 @@ from harness.verdict.panel import draws
 
 # Shares of the time-out. An attempt that needs more than a long look is about to fail altogether.
 _GLANCE, _LONG_LOOK = 0.08, 0.36
-_HARDEST_FEW = 3
+HARDEST_FEW = 2
 _STEPS_BACK = (1, 1, 2, 2, 3, 5, 8)
 
 
@@ -83,8 +83,14 @@ class Ladder:
             if (
                 rung != 0
                 and rung in self.rungs
-                and scanner.all_read(self.capture_at(rung), scanner.panel[:_HARDEST_FEW])
-                and (not by_all or scanner.all_read(self.capture_at(rung - 1), scanner.panel[_HARDEST_FEW:]))
+                and scanner.all_read(self.capture_at(rung), scanner.panel[:HARDEST_FEW])
+                and (
+                    not by_all
+                    or scanner.all_read(
+                        self.capture_at(max(rung - 2, 0) if self.passes else rung - 2),
+                        scanner.panel[HARDEST_FEW:],
+                    )
+                )
             ):
                 return rung
             rung -= step

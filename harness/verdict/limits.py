@@ -8,16 +8,13 @@ from generators.plain import Plain
 from harness.capture import Capture
 from harness.qr import Level, block_sizes, side_modules
 from harness.types import Code, Design
-from harness.verdict.ladder import Ladder, Scanner
+from harness.verdict.ladder import HARDEST_FEW, Ladder, Scanner
 from harness.verdict.panel import panels
 from harness.verdict.task import Task, decoder_named
 
 _RATIO, _STEP_DEG = 1.04, 2  # between rungs
 _STEEPEST_DEG, _USUAL_LIMIT_DEG = 86, 50
 _LEAST_MODULE_PX, _USUAL_LIMIT_MODULE_PX, _MOST_MODULE_PX = 0.7, 1.7, 14
-# ZXing's thresholds are local, so it reads the same without the empty part of the scan window, which
-# takes most of a frame's time. Other decoders choose their scales by the window's size.
-_SCAN_WINDOWS_PX = {"zxing": 64}
 
 
 @dataclass(frozen=True)
@@ -40,12 +37,17 @@ class Limits:
         )
 
 
-def measure(code: Code, modules: int, task: Task) -> dict[str, Limits]:
+def measure(code: Code, modules: int, task: Task, is_plain: bool = False) -> dict[str, Limits]:
     """By decoder. Each one's limits are where the search for the next one's starts."""
     found: dict[str, Limits] = {}
     hint = Limits(False)
+    panel, reserve = panels(task.capture, task.seed)
+    if is_plain:  # the attempts were ranked on a plain code, so the easier ones hold no surprise
+        panel, reserve = panel[:HARDEST_FEW], []
     for name in task.decoders:
-        hint = found[name] = _measure(code, modules, task, name, hint)
+        scanner = Scanner(code, decoder_named(name).decode, panel, task.timeout_s, task.seed)
+        asked = _windowed(task.capture, name)
+        hint = found[name] = _limits(scanner, asked, modules, scanner.passes(asked, reserve), hint)
     return found
 
 
@@ -57,7 +59,7 @@ def measure_plain(version: int, level: Level, task: Task) -> dict[str, Limits]:
     key = version, level, repr(task)
     if key not in _plain_limits:
         code = Plain(version=version, level=level, module_px=4).generate(Design(_filler(version, level)))
-        _plain_limits[key] = measure(code, side_modules(version), task)
+        _plain_limits[key] = measure(code, side_modules(version), task, is_plain=True)
     return _plain_limits[key]
 
 
@@ -65,14 +67,19 @@ def _filler(version: int, level: Level) -> bytes:
     return bytes(97 + k * k * 7 // 3 % 26 for k in range(sum(n for n, _ in block_sizes(version, level)) - 3))
 
 
-def _measure(code: Code, modules: int, task: Task, decoder: str, hint: Limits) -> Limits:
-    asked = task.capture
-    if decoder in _SCAN_WINDOWS_PX and asked.surround == "white":
-        asked = _changed(asked, scan_window_px=min(asked.scan_window_px, _SCAN_WINDOWS_PX[decoder]))
-    panel, reserve = panels(task.capture, task.seed)
-    scanner = Scanner(code, decoder_named(decoder).decode, panel, task.timeout_s, task.seed)
-    passes = scanner.passes(asked, reserve)
+def _windowed(capture: Capture, decoder: str) -> Capture:
+    """ZXing's thresholds are local, so it reads the same without the scan window's empty part.
 
+    That part takes most of a frame's time. Other decoders choose their scales by the window's size.
+    """
+    return (
+        _changed(capture, scan_window_px=16)
+        if decoder == "zxing" and capture.surround == "white"
+        else capture
+    )
+
+
+def _limits(scanner: Scanner, asked: Capture, modules: int, passes: bool, hint: Limits) -> Limits:
     # Both ladders shrink the code in the frame, and at the same rate.
     module_px = asked.focal_px * asked.size_cm / asked.distance_cm / modules
     most_px = min(_MOST_MODULE_PX, min(asked.frame_width_px, asked.frame_height_px) / (modules + 4))

@@ -1,14 +1,15 @@
 """What a design is asked to do: be read by these decoders, with this camera, at this size and distance."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.capture import Capture, load_profile
-from harness.errors import InputError
-from harness.methods import Decoder
+from pydantic import Field
+
+from harness.capture import DEFAULT_CAMERA, Capture, load_profile
+from harness.errors import InputError, suggestion
+from harness.methods import Decoder, Settings
 from harness.registry import method_class
 from harness.yaml_source import Source
 
@@ -17,6 +18,19 @@ _CM_PER_UNIT = {"": 1, "cm": 1, "mm": 0.1, "m": 100, "ft": 30.48} | dict.fromkey
 )
 # A comma is a decimal mark, but "1,000" could be either and is refused.
 _LENGTH = re.compile(r"(\d+,\d\d?|\d+\.?\d*|\.\d+) *(\D*)")
+
+
+class Options(Settings):
+    """What `check` can be told, beside any capture parameter."""
+
+    size: str | float = "3cm"
+    """The symbol's side without its margin: centimetres, or a text such as "12 mm"."""
+    distance: str | float = "20cm"
+    decoders: str | tuple[str, ...] = ("zxing", "wechat")
+    camera: str | Path = DEFAULT_CAMERA
+    medium: str = "print"
+    timeout_s: float = Field(5, gt=0, le=3600)
+    seed: int = Field(0, ge=0)
 
 
 @dataclass(frozen=True)
@@ -28,29 +42,24 @@ class Task:
     seed: int
 
     @classmethod
-    def of(
-        cls,
-        size: str | float,
-        distance: str | float,
-        decoders: str | Iterable[str],
-        camera: str | Path,
-        timeout_s: float,
-        seed: int,
-        conditions: dict[str, Any],
-    ) -> "Task":
-        names = tuple(dict.fromkeys([decoders] if isinstance(decoders, str) else decoders))
+    def of(cls, given: dict[str, Any]) -> "Task":
+        source, known = Source("check"), [*Options.model_fields, *Capture.model_fields]
+        for name in given.keys() - known:
+            raise InputError(f"unknown setting {name!r}{suggestion(name, known)}")
+        options = source.validate(Options, {k: v for k, v in given.items() if k in Options.model_fields})
+        names = (options.decoders,) if isinstance(options.decoders, str) else options.decoders
         if not names:
             raise InputError("name at least one decoder")
         for name in names:
             decoder_named(name).prepare()
-        if not 0 < timeout_s <= 3600:
-            raise InputError(f"the time-out is {timeout_s} s, but should be above 0 and at most 3600")
-        if seed < 0:
-            raise InputError(f"the seed is {seed}, but should not be negative")
-        profile = load_profile(camera)
-        lengths = {"size_cm": centimetres(size), "distance_cm": centimetres(distance)}
-        capture = Source("check").validate(Capture, dict(profile.camera) | lengths | conditions)
-        return cls(profile.name, capture, names, timeout_s, seed)
+        profile = load_profile(options.camera)
+        conditions = {
+            "size_cm": centimetres(options.size),
+            "distance_cm": centimetres(options.distance),
+            "medium": options.medium,
+        } | {k: v for k, v in given.items() if k in Capture.model_fields}
+        capture = source.validate(Capture, dict(profile.camera) | conditions)
+        return cls(profile.name, capture, tuple(dict.fromkeys(names)), options.timeout_s, options.seed)
 
 
 def decoder_named(name: str) -> Decoder:
