@@ -1,13 +1,14 @@
-"""Three changes that shorten the way to the visual loss's minimum without moving it."""
+"""Three changes that shorten the way to the visual loss's minimum."""
 
 import torch
 from torch import Tensor
 
-_STIFFNESS_KEPT = (0.25, 0.2, 0.06, 0.06)  # by layer, as a share of the Gram matrix's largest eigenvalue
-_CATCH_UP = 0.5
-_KNEE_CYCLES_PER_PX = 0.035
-_GREY_SLOPE, _COLOUR_SLOPE = 1.1, 0.75
-_COLOUR_GAIN = 0.23
+_STIFFNESS_KEPT = (0.08, 0.05, 0.03, 0.05)  # by layer, as a share of the Gram matrix's largest eigenvalue
+_LAYER_GAINS = (1.5, 1.0, 1.0, 1.0)  # the first layer's loss is the slowest to fall
+_CATCH_UP = 0.65
+_KNEE_CYCLES_PER_PX = 0.022
+_GREY_SLOPE, _COLOUR_SLOPE = 1.03, 0.65
+_COLOUR_GAIN = 0.35
 
 
 def recoloured(content: Tensor, style: Tensor) -> Tensor:
@@ -45,12 +46,11 @@ class GramDamping:
 
     def __call__(self, errors: list[Tensor]) -> list[Tensor]:
         damped = []
-        for error, basis, share, multiplier in zip(
-            errors, self.bases, self.shares, self.multipliers, strict=True
-        ):
-            passed = multiplier.lerp(basis.T @ error @ basis, share)
+        for layer, error in enumerate(errors):
+            basis, multiplier = self.bases[layer], self.multipliers[layer]
+            passed = multiplier.lerp(basis.T @ error @ basis, self.shares[layer])
             multiplier.lerp_(passed, _CATCH_UP)
-            damped.append(basis @ passed @ basis.T)
+            damped.append(_LAYER_GAINS[layer] * basis @ passed @ basis.T)
         return damped
 
 

@@ -18,19 +18,25 @@ from harness.progress import report_progress
 @dataclass(frozen=True)
 class Stage:
     steps: int
-    depth: int  # how many of the four style layers steer it
     first_rate: float
     last_rate: float
+    deep_share: float  # of the steps, the last, that run on to relu4_3: a third of the work, little of the loss
+
+    def depth(self, step: int) -> int:
+        return 4 if step > (1 - self.deep_share) * self.steps else 3
+
+    def rate(self, step: int) -> float:
+        left = (self.steps - step) / max(self.steps - 1, 1)
+        return self.last_rate + (self.first_rate - self.last_rate) * left
 
 
 # At half size a module is small beside the style's strokes, which is what dissolves it into them.
-COARSE = Stage(steps=20, depth=3, first_rate=0.12, last_rate=0.04)
-FINE = Stage(steps=FAST_STEPS, depth=3, first_rate=0.05, last_rate=0.004)
-_MOMENTUM = 0.55
-_SIZE_MEMORY = 0.86
-_LOOK_AHEAD = 0.1
-_SIZE_FLOOR = 0.05
-_DECAY_POWER = 0.8
+COARSE = Stage(steps=16, first_rate=0.1, last_rate=0.06, deep_share=0)
+FINE = Stage(steps=FAST_STEPS, first_rate=0.052, last_rate=0.005, deep_share=0.25)
+_MOMENTUM = 0.62
+_LOOK_AHEAD = 0.2  # the newest gradient's share in a step, as in Nesterov's method
+_SIZE_MEMORY = 0.75
+_SIZE_FLOOR = 0.025
 _HEADROOM = 1.2
 
 
@@ -50,24 +56,22 @@ def _descend(
 ) -> Tensor:
     """Adam on conditioned gradients, with every error module corrected after each step."""
     picture = corrected(resized(picture, level.canvas), level.readers, rounds=3)
-    vgg = _fastest_network(level, picture, stage.depth)
-    damping = GramDamping(level.loss.style_grams[: stage.depth])
+    vgg = _fastest_network(level, picture, stage.depth(stage.steps))
+    damping = GramDamping(level.loss.style_grams[: stage.depth(stage.steps)])
     smoothing = Smoothing(level.canvas.side_px, picture.device)
     # Only the ratio matters to Adam, and this keeps the squares of gradients within float32.
     style_weight = 1e7
     content_weight = style_weight * problem.settings.content_weight / problem.settings.style_weight
     momentum, power = torch.zeros_like(picture), torch.zeros_like(picture)
     for step in range(1, stage.steps + 1):
-        trace = vgg.forward(picture, stage.depth)
+        trace = vgg.forward(picture, stage.depth(step))
         gradient = level.loss.gradient(vgg, trace, style_weight, content_weight, damping)
         direction = _feasible_direction(level, picture, gradient, smoothing)
         momentum.lerp_(direction, 1 - _MOMENTUM)
         power.lerp_(direction.square(), 1 - _SIZE_MEMORY)
         size = ((power + (_SIZE_FLOOR * power.mean() + 1e-30)) / (1 - _SIZE_MEMORY**step)).sqrt_()
         heading = (momentum / (1 - _MOMENTUM**step)).lerp_(direction, _LOOK_AHEAD)
-        left = (stage.steps - step) / max(stage.steps - 1, 1)
-        rate = stage.last_rate + (stage.first_rate - stage.last_rate) * left**_DECAY_POWER
-        picture = level.canvas.clamp(picture.addcdiv(heading, size, value=-rate))
+        picture = level.canvas.clamp(picture.addcdiv(heading, size, value=-stage.rate(step)))
         picture = corrected(picture, level.readers, rounds=2)
         report_progress(progress[0] + (progress[1] - progress[0]) * step / stage.steps)
     return picture

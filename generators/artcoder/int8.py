@@ -5,6 +5,7 @@ solver adds by switching ReLUs on and off. Reported losses never pass through th
 """
 
 from dataclasses import replace
+from functools import cached_property
 
 import torch
 from torch import Tensor
@@ -26,48 +27,49 @@ def quantised(vgg: Vgg, peaks: list[Tensor]) -> Vgg:
     convolutions = vgg.convolutions[:1]  # it costs little, and its rounding would do the most harm
     for index, source in enumerate(vgg.convolutions[1 : len(peaks)], start=1):
         assert isinstance(source, FloatConvolution)
-        stays_in_bytes = index not in vgg.taps + vgg.pooled
-        convolutions.append(
-            Int8Convolution(source, steps[index - 1], steps[index] if stays_in_bytes else None)
-        )
+        # In the first two blocks, the gradient along the finder patterns dwarfs the rest.
+        kind = Int8BothWays if index > vgg.pooled[1] else Int8Forward
+        output_steps = None if index in vgg.taps + vgg.pooled else steps[index]
+        convolutions.append(kind(source, steps[index - 1], output_steps))
     return replace(vgg, convolutions=convolutions)
 
 
-class Int8Convolution:
+class Int8Forward:
     """A step is the value of one count in a channel. Without `output_steps` the output is not in counts."""
 
     def __init__(self, source: FloatConvolution, input_steps: Tensor, output_steps: Tensor | None) -> None:
-        self.dtype = source.bias.dtype
-        self.output_dtype = self.dtype if output_steps is None else None
-        self.input_scale = (1 / input_steps).to(self.dtype).view(-1, 1, 1)
+        self.source = source
+        self.output_dtype = source.bias.dtype if output_steps is None else None
+        self.input_scale = (1 / input_steps).to(source.bias.dtype).view(-1, 1, 1)
         output_scale = torch.ones(1) if output_steps is None else 1 / output_steps
         self.bias = source.bias.float() * output_scale
         self.weight = _pack(source.weight.float() / self.input_scale * output_scale.view(-1, 1, 1, 1), 0)
-        self.transposed = _pack(source.transposed.float(), 128)
 
     def forward(self, features: Tensor) -> Tensor:
         if features.is_floating_point():
-            # Through int16, as torch converts to uint8 one value at a time.
+            # Through int16, as torch converts straight to uint8 one value at a time.
             features = (features * self.input_scale).round_().clamp_(max=255).short().byte()
         return torch.ops.onednn.qconv2d_pointwise(
             features, 1.0, 0, *self.weight, self.bias, *_GEOMETRY, 1.0, 0, self.output_dtype, "relu", [], ""
         )
 
     def backward(self, gradient: Tensor, output: Tensor) -> Tensor:
+        return self.source.backward(gradient, output.to(gradient.dtype))
+
+
+class Int8BothWays(Int8Forward):
+    @cached_property
+    def transposed(self) -> Packed:
+        return _pack(self.source.transposed.float(), 128)
+
+    def backward(self, gradient: Tensor, output: Tensor) -> Tensor:
         typical = as_rows(gradient)[::61].float().square().mean().sqrt().item()
         step = _GRADIENT_RANGE_RMS * typical / 127 or 1.0
-        if output.is_floating_point():
-            counts = _as_counts(through_relu(gradient, output), step)
-        else:
-            counts = through_relu(_as_counts(gradient, step), output)
-        counts ^= 128  # from two's complement to the unsigned form with zero at 128
+        scaled = through_relu(gradient, output.to(gradient.dtype)).mul_(1 / step).round_().clamp_(-127, 127)
+        counts = scaled.to(torch.int8).view(torch.uint8) ^ 128  # unsigned, with zero at 128
         return torch.ops.onednn.qconv2d_pointwise(
-            counts, step, 128, *self.transposed, None, *_GEOMETRY, 1.0, 0, self.dtype, "none", [], ""
+            counts, step, 128, *self.transposed, None, *_GEOMETRY, 1.0, 0, gradient.dtype, "none", [], ""
         )
-
-
-def _as_counts(gradient: Tensor, step: float) -> Tensor:
-    return gradient.mul_(1 / step).round_().clamp_(-127, 127).to(torch.int8).view(torch.uint8)
 
 
 def _pack(weight: Tensor, input_zero: int) -> Packed:
