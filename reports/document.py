@@ -56,6 +56,7 @@ class Report:
     data: dict[str, pd.DataFrame] = field(default_factory=dict)  # tables that are only written as CSV
     errors: int = 0  # rows whose outcome is `error`
     unmet: list[str] = field(default_factory=list)  # requirements that are not met
+    sheets: dict[str, Gallery] = field(default_factory=dict)  # galleries that are only written to figures/
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from harness.disk import write_text
+from harness.images import save_image
 from harness.store.folder import RunFolder
 from harness.store.identity import digest, file_id
+from reports.contact_sheet import contact_sheet
 from reports.document import Plot, Report, Table
 from reports.formats import csv_text, latex_table, markdown_page, markdown_table
 from reports.html import html_page
@@ -30,6 +32,9 @@ def write_report(report: Report, folder: RunFolder, *, only_if_stale: bool = Fal
             names = [f"figures/{block.name}.{suffix}" for suffix in ("png", "pdf")]
             save_plot(block, *(folder.path / name for name in names))
             drawn += names
+    for name, gallery in report.sheets.items():
+        drawn.append(f"figures/{name}.jpg")
+        save_image(contact_sheet(gallery, folder.path), folder.path / drawn[-1])
     texts["report.md"] = markdown_page(report.title, report.blocks)
     texts["report.html"] = html_page(report, folder.path)
     for name, text in texts.items():

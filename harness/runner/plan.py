@@ -79,7 +79,7 @@ class Plan:
         return Trials(folder, scan_schema(), axes, settings.trials, tallied=bool(settings.precision))
 
     def settle(self, store: Trials, trials: int) -> int:
-        """Mark the cells that their first `trials` make precise enough. Returns the attempts that this saves."""
+        """Mark the cells that their first `trials` make precise enough. Returns the attempts saved."""
         precision = self.scenario.settings.precision
         if not (precision and trials):
             return 0

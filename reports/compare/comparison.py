@@ -58,7 +58,7 @@ def compare_baselines(
     is_paired = run.kind == "localize" or baseline.seed == run.seed
     rule = (
         f"{'Paired' if is_paired else 'Unpaired, as the seeds differ'}. A loss fails when it is over "
-        f"{100 * tolerance:g} points and beyond chance ({100 * false_alarm_rate:g}% false alarms at most, in all)."
+        f"{100 * tolerance:g} points and beyond chance (at most {100 * false_alarm_rate:g}% false alarms)."
     )
     checks.sort(key=lambda check: _SCOPES.index(check.scope))
     return Comparison(checks, list(_changes(baseline.context, run.context)), rule)

@@ -27,9 +27,9 @@ def blocks(results: ScanResults) -> list[Block]:
             )
             claims += _claims(results, reach, titled_with_unit(sweep, sweep.quantity))
     note = (
-        "The paper gives this experiment only as plots, so its claims are tested, on the limit at which half of the "
-        f"attempts succeed. 'Similar' is taken as {_SIMILAR:.0%} of the related methods' median or more, and "
-        f"'slightly lower' as {_SLIGHTLY_LOWER:.0%} of a plain code's or more."
+        "The paper gives this experiment only as plots, so its claims are tested, on the limit at which "
+        f"half of the attempts succeed. 'Similar' is taken as {_SIMILAR:.0%} of the related methods' median "
+        f"or more, and 'slightly lower' as {_SLIGHTLY_LOWER:.0%} of a plain code's or more."
     )
     return [
         Paragraph(note),

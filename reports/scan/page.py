@@ -1,22 +1,18 @@
 """The parts of a scan report, in order."""
 
-from typing import Any
-
-import pandas as pd
-
 from harness.store.folder import RunFolder
-from reports.document import Block, Gallery, Heading, Paragraph, Report
+from reports.document import Block, Heading, Paragraph, Report
 from reports.paper import paper_blocks
 from reports.requirements import requirement_blocks, unmet_requirements
+from reports.scan.galleries import codes_gallery, frames_gallery, generator_sheets
 from reports.scan.limits import limits_table, sweep_limits
 from reports.scan.looks import code_scores, looks_blocks
 from reports.scan.plots import limits_plot, sweep_plots
 from reports.scan.ranking import ranking_table
 from reports.scan.results import ScanResults
-from reports.scan.sweeps import condition_text, find_sweeps, success_table, time_table
+from reports.scan.sweeps import find_sweeps, success_table, time_table
 from reports.stored import provenance, warnings_about
 
-_MAX_CODES_SHOWN = 120
 _MAX_SWEEPS_SHOWN = 6
 _MAX_NAMED = 5
 
@@ -58,18 +54,20 @@ def build_report(folder: RunFolder) -> Report:
         *paper,
         *([Heading("Limits"), *limit_tables, *limit_plots] if limit_tables else []),
         Heading("Codes"),
-        _gallery(results),
+        codes_gallery(results),
         *details,
         *([Heading("Ranking"), ranking_table(results)] if is_rankable else []),
         *looks_blocks(results, reach),
         Heading("What the camera saw"),
-        _frames(results.manifest["frames"], len(scenario["camera"]) > 1),
+        frames_gallery(results.manifest["frames"], len(scenario["camera"]) > 1),
         Heading("Provenance"),
         provenance(results.manifest),
     ]
     data = {"success_rate": rates, "codes": code_scores(results)}
     summary = [*opening, *headlines, *paper, *requirements]
-    return Report(scenario["name"], blocks, summary, data, int(rates["errors"].sum()), unmet)
+    return Report(
+        scenario["name"], blocks, summary, data, int(rates["errors"].sum()), unmet, generator_sheets(results)
+    )
 
 
 def _introduction(results: ScanResults) -> list[Block]:
@@ -101,30 +99,3 @@ def _oddities(results: ScanResults) -> list[Paragraph]:
     for row in misreads.head(_MAX_NAMED).reset_index(name="attempts").itertuples():
         texts.append(f"{row.decoder} read another payload from {row.generator} in {row.attempts} attempts.")
     return [Paragraph(text, is_warning=True) for text in texts]
-
-
-def _gallery(results: ScanResults) -> Gallery:
-    codes = pd.DataFrame(
-        [code for code in results.manifest["codes"] if "file" in code], columns=["generator", "code", "file"]
-    )
-    each = max(1, _MAX_CODES_SHOWN // len(results.generators))
-    shown = codes.groupby("generator", sort=False).head(each).head(_MAX_CODES_SHOWN)
-    is_named = codes["code"].nunique() > 1
-    pictures = [(file, f"{label}: {name}" if is_named else label) for label, name, file in shown.to_numpy()]
-    caption = (
-        "The codes."
-        if len(shown) == len(codes)
-        else f"{len(shown)} of the {len(codes)} codes; all are in codes/."
-    )
-    designs = len(results.scenario["designs"])
-    return Gallery(caption, pictures, designs if 3 <= designs <= 6 else 4 if len(pictures) <= 16 else 6)
-
-
-def _frames(frames: list[dict[str, Any]], name_camera: bool) -> Gallery:
-    def caption(frame: dict[str, Any]) -> str:
-        conditions = frame["conditions"] | ({"camera": frame["camera"]} if name_camera else {})
-        return ", ".join([frame["generator"], *map(condition_text, conditions, conditions.values())])
-
-    columns = len(frames) // max(1, len({frame["generator"] for frame in frames}))
-    text = "The first frame of the first attempt, as the decoders got it, for each generator's first code."
-    return Gallery(text, [(frame["file"], caption(frame)) for frame in frames], columns if columns > 2 else 4)
