@@ -10,7 +10,7 @@ from pydantic import Field
 
 from harness.types import Luma
 from localizers.base import Find, Localization, Localizer
-from localizers.blocks import grid_shape
+from localizers.blocks import coverage, grid_shape
 from localizers.clustering import cluster_blocks
 from localizers.coefficients import compute_coefficients, read_coefficients
 from localizers.photo import Photo
@@ -29,6 +29,9 @@ class DrnBase(Localizer):
     exact: bool = True
     """Read a JPEG's own coefficients with jpeglib. If false, a faster block DCT of its pixels stands in."""
 
+    clustered: bool = False
+    """Score blocks by the quadrilaterals that they cluster into. The paper scores each block alone."""
+
     @abstractmethod
     def trained(self) -> Trained: ...
 
@@ -42,6 +45,8 @@ class DrnBase(Localizer):
         luma, scale = reduced(photo.luma, self.long_side_px)
         probabilities = self._probabilities(photo if scale == 1 else Photo(luma))
         finds = [Find(find.corners / scale, find.score) for find in cluster_blocks(probabilities)]
+        if self.clustered:
+            return Localization(finds, coverage([find.corners for find in finds], photo.luma.shape))
         enlarged = cv2.resize(probabilities, None, fx=1 / scale, fy=1 / scale)
         rows, columns = grid_shape(photo.luma.shape)
         return Localization(finds, np.pad(enlarged, (0, 2), "edge")[:rows, :columns])

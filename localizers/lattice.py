@@ -4,15 +4,19 @@ Edges between modules lie on a lattice, so their strength has a wave at the modu
 says how far the lattice is displaced, however the paper is bent, and needs no finder or alignment pattern.
 """
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
 from harness.inspection.patterns import fixed_pattern
 from harness.qr import side_modules
+from localizers.quads import remap
 
 MODULE_PX = 4  # of the result
 _MARGIN_MODULES = 5
-_FINE_MODULES = 3.0  # the width of the last smoothing of the phase
+# How widely the phase is averaged in each round: widely against noise, narrowly to follow sharp bends.
+_REACHES_MODULES = ((5.0,), (3.0, 3.0), (2.0, 2.0, 2.0), (1.4, 1.4, 2.0))
 
 
 def nearest_version(modules: float) -> int:
@@ -35,31 +39,41 @@ def count_modules(view: np.ndarray, margin_px: int, estimate: float) -> float:
     counts = np.arange(len(power)) / 2
     is_near = (counts > max(19, 0.7 * estimate)) & (counts < min(181, 1.5 * estimate))
     # Blur weakens fast waves, so the peak is judged against the level round it.
-    return float(counts[(is_near * power / (cv2.blur(power, (1, 25)).ravel() + 1e-9)).argmax()])
+    return float(counts[(is_near * power / np.sqrt(cv2.blur(power, (1, 25)).ravel() + 1)).argmax()])
 
 
-def on_lattice(view: np.ndarray, margin_px: int, modules: int) -> np.ndarray:
-    """`view` resampled so that its modules are exactly `MODULE_PX` apart, with a margin of them all round."""
-    across, down = (_displacement(edge, modules) for edge in _edges(view, margin_px))
-    size_px, pad = modules * MODULE_PX, _MARGIN_MODULES * MODULE_PX
-    across, down = (np.pad(cv2.resize(field, (size_px, size_px)), pad, "edge") for field in (across, down.T))
-    places = (np.arange(-pad, size_px + pad, dtype=np.float32) + 0.5) / MODULE_PX
-    pitch_px = (len(view) - 2 * margin_px) / modules
-    x, y = (at * pitch_px + margin_px - 0.5 for at in (places + across, places[:, None] + down))
-    return cv2.remap(view, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+def lattices(view: np.ndarray, margin_px: int, modules: int) -> Iterator[np.ndarray]:
+    """`view` resampled with its modules `MODULE_PX` apart: evenly, and following its edges ever closer.
+
+    The even one is for a blur that has left no edges to follow.
+    """
+    size_px, pad_px = modules * MODULE_PX, _MARGIN_MODULES * MODULE_PX
+    scale = (len(view) - 2 * margin_px) / size_px
+    places = np.indices((size_px + 2 * pad_px,) * 2, np.float32)[::-1].transpose(1, 2, 0)
+    even_sources = (places + 0.5 - pad_px) * scale + margin_px - 0.5
+    yield (even := remap(view, even_sources, cv2.BORDER_REPLICATE))
+    for reaches in _REACHES_MODULES:
+        sources, lattice = even_sources, even
+        for reach in reaches:
+            across, down = (_displacement(edge, modules, reach) for edge in _edges(lattice, pad_px))
+            shifts = cv2.resize(np.dstack([across, down.T]) * MODULE_PX, (size_px, size_px))
+            shifts = np.pad(shifts, ((pad_px,), (pad_px,), (0,)), "edge")
+            sources = remap(sources, places + shifts, cv2.BORDER_REPLICATE)
+            lattice = remap(view, sources, cv2.BORDER_REPLICATE)
+        yield lattice
 
 
-def _displacement(edge: np.ndarray, modules: int) -> np.ndarray:
+def _displacement(edge: np.ndarray, modules: int, reach: float) -> np.ndarray:
     """In modules, along the last axis: first broadly, where it may pass a whole module, then finely."""
     phase = (2 * np.pi * modules * (np.arange(len(edge)) + 0.5) / len(edge)).astype(np.float32)
     wave = cv2.merge([edge * np.cos(phase), edge * np.sin(phase)])
     wave = cv2.resize(wave, (modules, modules), interpolation=cv2.INTER_AREA).view(np.complex64)[..., 0]
-    broad = np.angle(_smoothed(wave, max(_FINE_MODULES, modules / 16)))
+    broad = np.angle(_smoothed(wave, max(reach, modules / 16)))
     middle = np.unwrap(broad[:, modules // 2])
     broad = np.unwrap(broad, axis=1)
     broad += (middle - broad[:, modules // 2])[:, None]
-    broad = cv2.GaussianBlur(broad, (0, 0), 1.5, borderType=cv2.BORDER_REPLICATE)
-    turns = (broad + np.angle(_smoothed(wave * np.exp(-1j * broad), _FINE_MODULES))) / (2 * np.pi)
+    broad = cv2.GaussianBlur(broad, (0, 0), 1, borderType=cv2.BORDER_REPLICATE)
+    turns = (broad + np.angle(_smoothed(wave * np.exp(-1j * broad), reach))) / (2 * np.pi)
     return (turns - np.round(np.median(turns))).astype(np.float32)
 
 

@@ -28,6 +28,13 @@ def warp(image: np.ndarray, matrix: np.ndarray, size: tuple[int, int], border: i
     return cv2.warpPerspective(image, shifted, size, borderMode=border)
 
 
+def remap(
+    image: np.ndarray, sources: np.ndarray, border: int, interpolation: int = cv2.INTER_LINEAR
+) -> np.ndarray:
+    """`sources` holds an (x, y) for each pixel, in OpenCV's coordinates."""
+    return cv2.remap(image, sources, None, interpolation, borderMode=border)  # type: ignore[call-overload]
+
+
 def _shift(offset: float) -> np.ndarray:
     return np.array([[1, 0, offset], [0, 1, offset], [0, 0, 1]])
 

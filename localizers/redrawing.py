@@ -10,9 +10,9 @@ from harness.inspection.correction import corrected, version_of
 from harness.inspection.patterns import fixed_pattern, nearest_format
 from harness.qr import side_modules
 from harness.types import Luma, Matrix
-from localizers.lattice import MODULE_PX, count_modules, cut_symbol, nearest_version, on_lattice
+from localizers.lattice import count_modules, cut_symbol, lattices, nearest_version
 
-_LEAST_FIT = 0.3
+_LEAST_FIT, _CUTS_READ = 0.3, 5
 _MOST_FORMAT_ERRORS = 8  # of 31
 _EQUALISER_ROUNDS = 4
 _DRAWN_PX, _QUIET_MODULES = 3, 4
@@ -34,27 +34,15 @@ def redrawn(crop: Luma, margin_px: int, estimate: float) -> Iterator[Luma]:
     view = flatten_light(crop, 2.5 * (len(crop) - 2 * margin_px) / estimate)
     versions = {nearest_version(count_modules(view, margin_px, estimate)), nearest_version(estimate)}
     cuts = [
-        cut_symbol(on_lattice(view, margin_px, side_modules(version)), version)
+        cut_symbol(lattice, version)
         for version in sorted(versions)
+        for lattice in lattices(view, margin_px, side_modules(version))
     ]
-    # Where blur has left no edges to follow, the localizer's own corners may be good enough.
-    cuts += [
-        cut_symbol(_evenly(view, margin_px, side_modules(version)), version) for version in sorted(versions)
-    ]
-    for fit, symbol in sorted(cuts, key=lambda cut: -cut[0])[:2]:
+    for fit, symbol in sorted(cuts, key=lambda cut: -cut[0])[:_CUTS_READ]:
         if fit > _LEAST_FIT:
             for lightness in _readings(symbol):
                 if (matrix := _mended(lightness)) is not None:
                     yield _drawn(matrix)
-
-
-def _evenly(view: np.ndarray, margin_px: int, modules: int) -> np.ndarray:
-    scale = modules * MODULE_PX / (len(view) - 2 * margin_px)
-    shift = 5 * MODULE_PX + (0.5 - margin_px) * scale - 0.5
-    size = ((modules + 10) * MODULE_PX,) * 2
-    return cv2.warpAffine(
-        view, np.array([[scale, 0, shift], [0, scale, shift]]), size, borderMode=cv2.BORDER_REPLICATE
-    )
 
 
 def _readings(symbol: np.ndarray) -> Iterator[np.ndarray]:

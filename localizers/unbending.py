@@ -4,7 +4,16 @@ import cv2
 import numpy as np
 
 from harness.types import Luma
-from localizers.quads import UNIT_MESH, UNIT_SQUARE, Mesh, homography, mesh_corners, project, side_lengths
+from localizers.quads import (
+    UNIT_MESH,
+    UNIT_SQUARE,
+    Mesh,
+    homography,
+    mesh_corners,
+    project,
+    remap,
+    side_lengths,
+)
 
 _CUBIC = np.linalg.inv(np.vander(np.linspace(0, 1, 4)))
 _STEP_PX = 4  # the map is computed this far apart and interpolated
@@ -34,4 +43,4 @@ def unbend(luma: Luma, mesh: Mesh, side_px: int, margin_px: int = 0) -> Luma:
         )
     dense = cv2.resize((sources - 0.5).astype(np.float32), None, fx=_STEP_PX, fy=_STEP_PX)
     dense = dense[_STEP_PX : _STEP_PX + size_px, _STEP_PX : _STEP_PX + size_px]
-    return cv2.remap(part, dense, np.empty(0), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return remap(part, dense, cv2.BORDER_REPLICATE, cv2.INTER_CUBIC)

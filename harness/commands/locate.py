@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PIL import Image
 from threadpoolctl import threadpool_limits
 
 from harness.disk import file_stem
@@ -21,7 +22,7 @@ from harness.yaml_source import Source
 from localizers.base import Localizer
 from localizers.photo import Photo, decode_photo, load_photo
 
-Picture = str | Path | bytes | np.ndarray
+Picture = str | Path | bytes | np.ndarray | Image.Image
 _MOST_THREADS = 8  # each holds a photo, and Python's share of the work stops more from helping
 
 

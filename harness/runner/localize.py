@@ -11,20 +11,19 @@ import numpy as np
 from harness.errors import HarnessError, InputError
 from harness.images import save_image
 from harness.runner.estimate import Estimate
+from harness.runner.isolation import map_isolating
 from harness.runner.localize_images import list_examples
 from harness.runner.localize_plan import Plan
 from harness.runner.localize_tasks import ImageTask, draw_overlays, run_jobs
-from harness.runner.isolation import map_isolating
-from harness.runner.recording import record_run
 from harness.runner.pool import Failure, Pool
+from harness.runner.recording import record_run
 from harness.scenario.common import MAX_ATTEMPTS
 from harness.scenario.localize import LocalizeScenario, read_localize
 from harness.scenario.method_list import MethodSpec
 from harness.scenario.scan import ScanScenario
 from harness.store.folder import RunFolder
 from harness.store.identity import digest, library_versions
-from harness.store.trials import Trials
-from harness.terminal import notice, progress_bar
+from harness.terminal import progress_bar
 from harness.yaml_source import Source
 
 _SHOWN_IMAGES, _SHOWN_LOCALIZERS = 2, 6  # in the overlays of each dataset

@@ -70,7 +70,7 @@ def _yolo_label(row: np.ndarray, place: str) -> Label:
 _Point = tuple[FiniteFloat, FiniteFloat]
 
 
-class _Entry(BaseModel):
+class _Entry(BaseModel, str_strip_whitespace=True):
     category: str | None = None
     codes: list[Annotated[list[_Point], Field(min_length=4, max_length=4)]]
 
@@ -89,7 +89,7 @@ class _CocoAnnotation(BaseModel):
     segmentation: list[list[FiniteFloat]] | dict[str, Any] | None = None
 
 
-class _CocoCategory(BaseModel):
+class _CocoCategory(BaseModel, str_strip_whitespace=True):
     id: int | str
     name: str
 
@@ -131,7 +131,7 @@ def read_json_labels(path: Path) -> dict[str, Labels]:
 
 
 def _coco_labels(coco: _Coco, path: Path) -> list[tuple[str, Labels]]:
-    kinds = {str(category.id): category.name for category in coco.categories}
+    kinds = {str(category.id): category.name or str(category.id) for category in coco.categories}
     images = _without_repeats([(str(image.id), image) for image in coco.images], path)
     codes = defaultdict(list)
     for place, note in enumerate(coco.annotations):

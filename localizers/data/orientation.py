@@ -17,7 +17,7 @@ LabelFrame = Literal["auto", "upright", "stored"]
 # For each EXIF orientation: whether the stored picture is transposed, then flipped in x and in y.
 _TURNS = {2: (0, 1, 0), 3: (0, 1, 1), 4: (0, 0, 1), 5: (1, 0, 0), 6: (1, 1, 0), 7: (1, 1, 1), 8: (1, 0, 1)}
 _LEAST_IN_FRAME = 0.5
-_CLEARLY_BUSIER = 1.6
+_CLEARLY_BUSIER, _NOISE_LEVELS = 1.6, 1.5
 
 
 def upright_corners(labels: Labels, path: Path, luma: Luma, frame: LabelFrame) -> list[Corners]:
@@ -46,7 +46,7 @@ def upright_corners(labels: Labels, path: Path, luma: Luma, frame: LabelFrame) -
     if len(fitting) == 1 or all(max(iou(a, b) for b in fitting["stored"]) > 0.9 for a in fitting["upright"]):
         return next(iter(fitting.values()))
     busyness = {name: np.mean([_busyness(luma, quad) for quad in quads]) for name, quads in fitting.items()}
-    if max(busyness.values()) > _CLEARLY_BUSIER * min(busyness.values()):
+    if max(busyness.values()) > _CLEARLY_BUSIER * min(busyness.values()) + _NOISE_LEVELS:
         return fitting[max(busyness, key=lambda name: busyness[name])]
     if labels.form == "BoofCV":  # its tools ignore the tag
         return fitting["stored"]

@@ -11,7 +11,17 @@ from localizers.data.backgrounds import background_paths, load_background, rando
 from localizers.data.clutter import draw_sheet
 from localizers.data.lighting import Lighting, smear
 from localizers.data.symbols import CodeType, log_uniform, print_symbol, random_look_alike, random_symbol
-from localizers.quads import UNIT_MESH, Mesh, area, mesh_corners, project, shared_area, side_lengths, warp
+from localizers.quads import (
+    UNIT_MESH,
+    Mesh,
+    area,
+    mesh_corners,
+    project,
+    remap,
+    shared_area,
+    side_lengths,
+    warp,
+)
 from localizers.unbending import unbend
 
 SCENE_PX = 272
@@ -224,4 +234,4 @@ def _bend(
         moved = points - displacement(moved)
     if moved.min() < -1 or (moved > (width + 1, height + 1)).any():  # the symbol would leave the label
         return layers, points
-    return cv2.remap(layers, sources, np.empty(0), cv2.INTER_LINEAR), moved
+    return remap(layers, sources, cv2.BORDER_CONSTANT), moved

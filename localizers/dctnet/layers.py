@@ -70,6 +70,10 @@ REFINER = Network(
 )
 _NOISE_FLOOR = 4.0  # grey levels: less contrast than this is not stretched further
 
+# Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise it returns each
+# layer's arrays to the system, and page faults take a third of the time.
+np.empty(30_000_000, np.uint8)
+
 
 def normalised_blocks(luma: Luma, block_px: int) -> np.ndarray:
     """Blocks with the mean and contrast of the 40 px around them removed, so that light does not matter.

@@ -39,6 +39,8 @@ def paper_blocks(scenario: dict[str, Any], results: pd.DataFrame) -> list[Block]
 
 def _table_1(rows: pd.DataFrame) -> list[Block]:
     rows = rows[rows["cell"] == rows["cell"].iloc[0]]
+    if "clustered" in rows:  # that is our addition, and no longer the paper's method
+        rows = rows.assign(method=rows["method"].mask(rows["clustered"].eq(True), "clustered"))
     data, shown = [], []
     for _, row in rows.iterrows():
         published = dict(zip(_MEASURES, TABLE_1.get((row["kind"], row["method"]), ()), strict=False))
