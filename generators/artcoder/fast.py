@@ -20,7 +20,9 @@ class Stage:
     steps: int
     first_rate: float
     last_rate: float
-    deep_share: float  # of the steps, the last, that run on to relu4_3: a third of the work, little of the loss
+    deep_share: (
+        float  # of the steps, the last, that run on to relu4_3: a third of the work, little of the loss
+    )
 
     def depth(self, step: int) -> int:
         return 4 if step > (1 - self.deep_share) * self.steps else 3

@@ -1,17 +1,25 @@
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
 from generators.artcoder.memory import recycled_memory
 from generators.artcoder.settings import PAPER_STEPS, NeuralGenerator
-from generators.artcoder.target import code_target, require_readable
-from harness.types import Code, Design
+from generators.artcoder.target import code_target, is_readable
+from harness.errors import GenerationError
+from harness.types import Code, Design, Matrix, Rgb
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
+    from generators.artcoder.problem import Problem
     from generators.artcoder.reader import Canvas, Reader
 
 _PAPER_S_PER_MEGAPIXEL = 3.0
-_LEAST_ROBUST_ETA = 0.6
+_LEAST_ROBUST_ETA = 0.5
+_MENDING_MARGINS = (0.01, 0.03, 0.06, 0.1, 0.15)
+_MENDING_BLUR = 0.1  # in modules
+_ZXING_WINDOW_PX = 12  # the Gaussian width of its 40 px box
 _NO_COMPETITION_ETA = 0.96  # with every module's loss always on, each centre ends up black or white
 
 
@@ -41,31 +49,52 @@ class ArtCoder(NeuralGenerator):
         return (self.steps or PAPER_STEPS) * _PAPER_S_PER_MEGAPIXEL * self.megapixels(design)
 
     def generate(self, design: Design) -> Code:
-        code = self.unchecked(design)
-        if self.code_loss:
-            # A low eta is asked for to see scanners fail, so the threshold of the paper's eq. 8 is enough.
-            advice = "raise eta, sigma or module_px, or give the solver more steps"
-            require_readable(code, advice, fixed_threshold=self.eta < _LEAST_ROBUST_ETA)
-        return code
+        with recycled_memory():
+            problem, picture, steps = self.solve(design)
+            for mending, symbol in enumerate(self._candidates(problem, picture)):
+                if self._is_acceptable(self.framed(symbol, design, problem.matrix)):
+                    metrics = problem.measure(symbol, self._reader(problem.output))
+                    return self.framed(
+                        symbol, design, problem.matrix, **metrics, steps=steps, mending=mending
+                    )
+        raise GenerationError("ZXing cannot read the stylised code: raise eta, sigma or module_px")
 
-    def unchecked(self, design: Design) -> Code:
-        """The code as the solver leaves it, whether or not it scans."""
+    def solve(self, design: Design) -> "tuple[Problem, Tensor, int]":
+        """The problem, the picture as the solver leaves it, and the number of steps taken."""
         import torch
 
         from generators.artcoder import fast, paper
         from generators.artcoder.problem import Problem
 
         assert design.content is not None and design.style is not None
-        matrix = code_target(design.payload, self.version_for(design), self.level, design.content)
-        with recycled_memory():
-            if self.solver == "paper":
-                problem = Problem(self, design.content, design.style, matrix, self._enforced, torch.float32)
-                picture, steps = paper.solve(problem, self.learning_rate, self.code_weight, self.competition)
-            else:
-                problem = Problem(self, design.content, design.style, matrix, self._enforced)
-                picture, steps = fast.solve(problem)
-            symbol, metrics = problem.finish(picture, self._reader, correct=self.solver == "fast")
-        return self.framed(symbol, design, matrix, **metrics, steps=steps)
+        dtype = torch.float32 if self.solver == "paper" else None
+        problem = Problem(self, design.content, design.style, self._target(design), self._enforced, dtype)
+        if self.solver == "paper":
+            return problem, *paper.solve(problem, self.learning_rate, self.code_weight, self.competition)
+        return problem, *fast.solve(problem)
+
+    def _candidates(self, problem: "Problem", picture: "Tensor") -> Iterator[Rgb]:
+        """The solver's result, and then ever more strongly mended copies of it.
+
+        The paper's reader has one threshold. ZXing has one for each neighbourhood, which in a large
+        dark or light area can pass a module's centre, unless that stands out from its surroundings.
+        """
+        from generators.artcoder.camera_reader import CameraReader
+
+        canvas = problem.output
+        is_literal = self.solver == "paper" and canvas.side_px == picture.shape[1]
+        yield problem.symbol(picture, [] if is_literal else self._enforced(canvas))
+        for margin in _MENDING_MARGINS:
+            local = CameraReader(canvas, _MENDING_BLUR + margin, _ZXING_WINDOW_PX / canvas.module_px, margin)
+            yield problem.symbol(picture, [local, *self._enforced(canvas)])
+
+    def _is_acceptable(self, code: Code) -> bool:
+        # A low eta is asked for to see scanners fail, so the single threshold of eq. 8 is enough.
+        is_fragile = self.eta < _LEAST_ROBUST_ETA
+        return not self.code_loss or is_readable(code) or (is_fragile and is_readable(code, True))
+
+    def _target(self, design: Design) -> Matrix:
+        return code_target(design, self.version_for(design), self.level)
 
     def _reader(self, canvas: "Canvas", eta: float | None = None) -> "Reader":
         from generators.artcoder.reader import Reader

@@ -44,24 +44,20 @@ class Problem:
             load_blocks(settings.network, settings.weights), device, dtype or fastest_dtype(device)
         )
         self.full = self.level(min(settings.module_px, MAX_SIDE_PX // len(matrix)))
+        self.output = Canvas(matrix, settings.module_px, device)
 
     def level(self, module_px: int) -> Level:
         canvas = Canvas(self.matrix, module_px, self.vgg.device)
         loss = VisualLoss(self.vgg, self.content, self.style, canvas.side_px)
         return Level(canvas, loss, self.readers(canvas))
 
-    def finish(
-        self, picture: Tensor, reader: Callable[[Canvas], Reader], correct: bool
-    ) -> tuple[Rgb, dict[str, float]]:
-        """The symbol at the module size asked for, with its losses and what `reader` makes of it."""
-        canvas = Canvas(self.matrix, self.settings.module_px, self.vgg.device)
-        if correct or canvas.side_px != self.full.canvas.side_px:
-            picture = corrected(resized(picture, canvas), self.readers(canvas), rounds=12)
-        symbol = as_rgb(picture)
+    def symbol(self, picture: Tensor, readers: list[Reader]) -> Rgb:
+        """The picture at the module size asked for, once it satisfies `readers`."""
+        return as_rgb(corrected(resized(picture, self.output), readers, rounds=12))
+
+    def measure(self, symbol: Rgb, reader: Reader) -> dict[str, float]:
         saved = as_tensor(symbol, self.vgg.device)
-        return symbol, self.full.loss.measure(resized(saved, self.full.canvas)) | reader(canvas).measure(
-            saved
-        )
+        return self.full.loss.measure(resized(saved, self.full.canvas)) | reader.measure(saved)
 
 
 def resized(picture: Tensor, canvas: Canvas) -> Tensor:

@@ -20,6 +20,7 @@ class Canvas:
         self.modules, self.module_px, self.side_px = len(matrix), module_px, len(matrix) * module_px
         self.light = torch.tensor(~matrix, dtype=torch.float32, device=device)
         solid = solid_modules((len(matrix) - 17) // 4)
+        self.solid = torch.tensor(solid, device=device)
         # The range of each pixel, which is a single value within the solid patterns.
         self.darkest, self.lightest = (
             torch.tensor(per_pixel(bound, module_px), dtype=torch.float32, device=device)

@@ -1,0 +1,37 @@
+"""A virtual reader that sees the code as a camera and a real binarizer do."""
+
+import torch
+from torch import Tensor
+
+from generators.artcoder.reader import Canvas, Reader
+
+
+class CameraReader(Reader):
+    """Samples through a blur that crosses modules, and sets each threshold by the neighbourhood.
+
+    `blur` and `window` are Gaussian widths in modules. With no window the threshold is mid-grey.
+    """
+
+    def __init__(self, canvas: Canvas, blur: float, window: float | None, margin: float) -> None:
+        super().__init__(canvas, canvas.gaussians(blur), eta=2 * margin)
+        self.blur = _overlapping_gaussians(canvas, blur)
+        self.window = _overlapping_gaussians(canvas, window) if window else None
+
+    def shortfall(self, picture: Tensor) -> Tensor:
+        grey = torch.tensordot(self.luma, picture, 1)
+        threshold = 0.5 if self.window is None else _on_white(self.window, grey)
+        lacking = self.eta / 2 - self.sign * (_on_white(self.blur, grey) - threshold)
+        return lacking.masked_fill(self.canvas.solid, -1)
+
+
+def _overlapping_gaussians(canvas: Canvas, sigma: float) -> Tensor:
+    """Modules x pixels. A row sums to less than 1 by the weight that falls beyond the symbol."""
+    edges = torch.arange(canvas.side_px + 1) / canvas.module_px
+    centres = torch.arange(canvas.modules)[:, None] + 0.5
+    weights = torch.special.ndtr((edges - centres) / sigma).diff()
+    return weights.to(canvas.light.device)
+
+
+def _on_white(kernels: Tensor, grey: Tensor) -> Tensor:
+    """Weighted means in which the quiet zone counts as white."""
+    return 1 - kernels @ (1 - grey) @ kernels.T
