@@ -1,5 +1,7 @@
 """The parameters that every built-in generator shares, so that comparisons are fair."""
 
+from typing import ClassVar
+
 import numpy as np
 from pydantic import Field
 
@@ -9,7 +11,7 @@ from harness.types import Code, Design, Matrix, Rgb, rectangle
 
 
 class SymbolGenerator(Generator):
-    libraries = ("segno",)
+    libraries: ClassVar[tuple[str, ...]] = ("segno",)
 
     version: int | None = Field(None, ge=1, le=40)
     """QR version. Unset: 5, or higher when the payload needs it."""

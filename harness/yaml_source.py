@@ -44,7 +44,7 @@ class Source:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             cause = ", ".join(filter(None, [error.context, error.problem]))
-            hint = "; indent with spaces, not tabs" if "'\\t'" in cause else ""
+            hint = _invisible_cause(text, line)
             raise InputError(f"{name}:{line}: not valid YAML: {cause}{hint}") from error
         except yaml.YAMLError as error:
             raise InputError(f"{name}: not UTF-8 text ({str(error).splitlines()[0]})") from error
@@ -96,6 +96,17 @@ class Source:
             self.places[(*where, key.value)] = place
             mapping[key.value] = self._plain(value, (*where, key.value))
         return mapping
+
+
+def _invisible_cause(text: str | bytes, line: int) -> str:
+    """The parser often stumbles a line after the character that is to blame."""
+    lines = (text if isinstance(text, str) else text.decode(errors="replace")).split("\n")
+    for number, suspect in enumerate(lines[max(line - 2, 0) : line], max(line - 1, 1)):
+        if "\t" in suspect:
+            return f"; line {number} has a tab: use spaces, not tabs"
+        if "\N{NO-BREAK SPACE}" in suspect:
+            return f"; line {number} has a no-break space, as text from a web page does: type it again"
+    return ""
 
 
 def _scalar(node: yaml.ScalarNode) -> Any:

@@ -37,7 +37,7 @@ def csv_text(data: pd.DataFrame) -> str:
         )
 
     texts = {
-        name: data[name].astype(object).map(defused)
+        str(name): data[name].astype(object).map(defused)
         for name in data.select_dtypes(exclude=["number", "bool"])
     }
     return data.assign(**texts).to_csv(index=False, float_format="%.6g", lineterminator="\n")

@@ -21,7 +21,7 @@ def unmet_requirements(
         measure, least = requirement["of"] or usual_measure, requirement["at_least"]
         rows = table if {measure, *wanted} <= set(table.columns) else table.iloc[:0].assign(**{measure: 0.0})
         for key, values in wanted.items() if len(rows) else ():
-            rows = rows[rows[key].map(lambda value, values=values: _matches(value, values)).astype(bool)]  # type: ignore[misc]
+            rows = rows[rows[key].map(lambda value, values=values: _matches(value, values)).astype(bool)]
         if rows.empty:
             unmet.append(f"no result has {measure} for {conditions_text(wanted) or 'any cell'}")
         for _, row in rows[~(rows[measure] >= least - 1e-9)].iterrows():

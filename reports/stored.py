@@ -33,8 +33,7 @@ def warnings_about(
             f"This run was stopped after {len(trials):,} results. Run its scenario again to finish it."
         )
     errors = trials[trials["outcome"] == "error"].groupby([*method_columns, "error"], observed=True).size()
-    for names, count in errors.head(10).items():
-        *methods, cause = names  # type: ignore[misc]
+    for *methods, cause, count in errors.head(10).reset_index().to_numpy():
         texts.append(f"{count:,} errors with {' and '.join(methods)}, left out of the figures: {cause}")
     return [Paragraph(text, is_warning=True) for text in texts]
 

@@ -5,6 +5,8 @@ import zxingcpp
 from harness.methods import Decoder
 from harness.types import Luma
 
+QR_ONLY = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)  # ten times quicker than all formats
+
 
 class ZXing(Decoder):
     """zxing-cpp, the C++ port of the ZXing library that many Android apps use."""
@@ -21,7 +23,7 @@ class ZXing(Decoder):
     def decode(self, frame: Luma) -> bytes | None:
         barcode = zxingcpp.read_barcode(
             frame,
-            formats=zxingcpp.BarcodeFormat.QRCode,
+            formats=QR_ONLY,
             try_rotate=False,  # finder patterns are found at any rotation without it
             try_downscale=self.try_downscale,
             try_invert=self.try_invert,

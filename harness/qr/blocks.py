@@ -1,20 +1,21 @@
 """Reed-Solomon blocks: their sizes, their interleaving and their check bits."""
 
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from segno import consts
 
 Level = Literal["L", "M", "Q", "H"]
 
+_BLOCKS: Any = consts.ECC
 _POWERS = np.array(consts.GALIOS_EXP)
 _LOGS = np.array(consts.GALIOS_LOG)
 
 
 def block_sizes(version: int, level: Level) -> list[tuple[int, int]]:
     """Data and check codewords of each block (table 9)."""
-    groups = consts.ECC[version][consts.ERROR_MAPPING[level]]
+    groups = _BLOCKS[version][consts.ERROR_MAPPING[level]]
     return [(g.num_data, g.num_total - g.num_data) for g in groups for _ in range(g.num_blocks)]
 
 

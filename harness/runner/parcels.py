@@ -51,7 +51,7 @@ class _Packer(pickle.Pickler):
             return _received_method, (
                 vars(value),
                 files,
-                *_own_code(type(method), value.target),
+                *_own_code(method.__module__, value.target),
                 _method_id(method),
             )
         return NotImplemented
@@ -62,15 +62,13 @@ def _holds_paths(value: Any) -> bool:
 
 
 @cache
-def _own_code(cls: type, target: str) -> tuple[str, dict[str, bytes]]:
+def _own_code(module: str, target: str) -> tuple[str, dict[str, bytes]]:
     """For a method in a user's file: that file's name, and it with the files beside it that it imports."""
     main = Path(target.rpartition(":")[0])
     if main.suffix != ".py":
         return "", {}
     beside = [
-        file
-        for file in source_files(cls.__module__)
-        if file.is_relative_to(main.parent) and not is_own_source(file)
+        file for file in source_files(module) if file.is_relative_to(main.parent) and not is_own_source(file)
     ]
     return main.name, {file.relative_to(main.parent).as_posix(): file.read_bytes() for file in beside}
 

@@ -16,7 +16,7 @@ from harness.scenario.scan import ScanScenario
 from harness.store.codes import StoredCode
 from harness.store.folder import RunFolder
 from harness.store.identity import digest, library_versions, method_id, source_id
-from harness.store.trials import DECODED, Trials, distinct_ids, work_id
+from harness.store.trials import DECODED, Axis, Trials, distinct_ids, work_id
 from harness.terminal import notice
 
 _TRIALS_A_TASK = 25  # enough to pay for drawing the view, few enough to share out evenly
@@ -70,7 +70,7 @@ class Plan:
         return cls(scenario, codes, cells, dict(zip(decoder_ids, scenario.decoders, strict=True)))
 
     def trials_in(self, folder: RunFolder) -> Trials:
-        axes = [
+        axes: list[Axis] = [
             {key: _labels(order) for key, (order, _) in self.codes.items()},
             {key: {} for key in self.cells},
             {key: {"decoder": spec.label} for key, spec in self.decoders.items()},

@@ -48,15 +48,15 @@ def build_report(folder: RunFolder) -> Report:
     paper = paper_blocks(results)
     limit_tables = [block for block in headlines if not any(block is other for other in details)]
     is_rankable = len(results.generators) > 1 and rates["attempts"].any()
-    blocks = [
+    blocks: list[Block] = [
         *opening,
         *requirements,
         *paper,
-        *([Heading("Limits"), *limit_tables, *limit_plots] if limit_tables else []),
+        *_section("Limits", [*limit_tables, *limit_plots]),
         Heading("Codes"),
         codes_gallery(results),
         *details,
-        *([Heading("Ranking"), ranking_table(results)] if is_rankable else []),
+        *_section("Ranking", [ranking_table(results)] if is_rankable else []),
         *looks_blocks(results, reach),
         Heading("What the camera saw"),
         frames_gallery(results.manifest["frames"], len(scenario["camera"]) > 1),
@@ -68,6 +68,10 @@ def build_report(folder: RunFolder) -> Report:
     return Report(
         scenario["name"], blocks, summary, data, int(rates["errors"].sum()), unmet, generator_sheets(results)
     )
+
+
+def _section(title: str, blocks: list[Block]) -> list[Block]:
+    return [Heading(title), *blocks] if blocks else []
 
 
 def _introduction(results: ScanResults) -> list[Block]:

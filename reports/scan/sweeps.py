@@ -120,7 +120,7 @@ def _wide_table(
     labels = [*sweep.facets, "decoder", "generator"]
     rates = sweep.rates.assign(text=cells, shade=shading)
     first_seen = [pd.factorize(rates[label])[0] for label in reversed(labels)]
-    rates = rates.iloc[np.lexsort([rates["place"], *first_seen])]
+    rates = rates.iloc[np.lexsort([rates["place"].to_numpy(), *first_seen])]
     headers = [with_unit(sweep.axis, value) for value in sweep.values]
 
     def wide(column: str) -> pd.DataFrame:

@@ -20,10 +20,12 @@ LOOP = f"""
     import albumentations as A, cv2, numpy as np, segno, zxingcpp
 
     cv2.setNumThreads(1)
-    matrix = np.array(segno.make_qr("https://example.org/qr-harness", version=5, error="l", boost_error=False).matrix)
+    symbol = segno.make_qr("https://example.org/qr-harness", version=5, error="l", boost_error=False)
+    matrix = np.array(symbol.matrix)
     code = np.pad(255 - 255 * matrix, 4, constant_values=255).astype(np.uint8).repeat(16, 0).repeat(16, 1)
     square = np.float32([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-    degrade = A.Compose([A.GaussianBlur(sigma_limit=(0.7, 0.7), p=1), A.GaussNoise(std_range=(0.005, 0.005), p=1)], seed=0)
+    blur, noise = A.GaussianBlur(sigma_limit=(0.7, 0.7), p=1), A.GaussNoise(std_range=(0.005, 0.005), p=1)
+    degrade = A.Compose([blur, noise], seed=0)
     rng = np.random.default_rng(0)
     for distance_cm in {DISTANCES_CM} * {LOOP_FRAMES // len(DISTANCES_CM)}:
         corners = square * 961 * 2.5 / distance_cm + [640, 360] + rng.normal(0, 0.5, (4, 2))
@@ -63,7 +65,8 @@ def test_ten_times_the_attempts(once, process, note, write):
         from harness.store.folder import RunFolder
 
         with pool.Pool() as workers, ExitStack() as hold:
-            scan.run(read_scenario("s.yaml", [f"trials={sys.argv[1]}"]), RunFolder(Path(sys.argv[1])), workers, hold)
+            scenario = read_scenario("s.yaml", [f"trials={sys.argv[1]}"])
+            scan.run(scenario, RunFolder(Path(sys.argv[1])), workers, hold)
     """
     write("without_report.py", script)
     few_s, few_mb = process("without_report.py", 2500)

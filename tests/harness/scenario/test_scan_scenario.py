@@ -89,6 +89,7 @@ def test_a_file_saved_on_windows_reads_the_same(write, encoding):
         ("camera: phone-720", r"unknown camera 'phone-720'; did you mean 'phone-720p'"),
         ("designs: [{payload: a, contnet: b}]", r"unknown key 'contnet'; did you mean 'content'"),
         ("designs: [{payload: a, content: gone.png}]", r"s.yaml:2: gone.png: no such file"),
+        ("seed:\xa01\ntrials: 2", r"line 2 has a no-break space"),
         ("kind: scna", r"did you mean 'scan'"),
         ("\tseed: 1", r"s.yaml:2: .*spaces, not tabs"),
         ("require: {at_least: 96}", r"at_least is 96"),
