@@ -1,12 +1,15 @@
 """`harness.check`, `harness.check_each` and `harness.assert_scans`."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 from PIL import Image
+from threadpoolctl import threadpool_limits
 
 from harness.errors import InputError
 from harness.images import as_rgb, expand_paths
@@ -66,6 +69,19 @@ def _as_bytes(payload: str | bytes | None) -> bytes | None:
     return payload.encode(errors="surrogateescape") if isinstance(payload, str) else payload
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """On frames this small, more threads save no time and nearly double the CPU."""
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        cv2.setNumThreads(threads)
+
+
+@_one_thread()
 def _check(picture: Picture, task: Task, expected: bytes | None, mark: bool) -> Verdict:
     if isinstance(picture, str | Path):
         return judge(str(picture), *find_in_file(Path(picture).expanduser(), expected), expected, task, mark)

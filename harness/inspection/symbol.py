@@ -74,10 +74,20 @@ def read_grid(luma: Luma, grid: Grid, expected: bytes | None = None) -> FoundSym
         found = _read(luma, aligned(luma, grid, sign * pattern), inverted, expected, _APERTURES)
     if found.matrix is None:
         return found
-    grid = aligned(luma, found.grid, sign * np.where(found.matrix, -1, 1))
-    centres = sign * grid.readings(luma, CENTRE_APERTURE)
-    lightness = min(thresholded(centres), key=lambda values: ((values < 0) != found.matrix).sum())
-    return replace(found, grid=grid, lightness=lightness)
+    finer = aligned(luma, found.grid, sign * np.where(found.matrix, -1, 1))
+    fine, rough = (_resampled(luma, replace(found, grid=grid)) for grid in (finer, found.grid))
+    # Where tiny dots carry the bits, the artwork between them can pull the alignment off.
+    return rough if 2 * _wrong_count(rough) < _wrong_count(fine) else fine
+
+
+def _resampled(luma: Luma, found: FoundSymbol) -> FoundSymbol:
+    """Under the threshold that suits the picture best."""
+    centres = (-1 if found.inverted else 1) * found.grid.readings(luma, CENTRE_APERTURE)
+    return min((replace(found, lightness=values) for values in thresholded(centres)), key=_wrong_count)
+
+
+def _wrong_count(found: FoundSymbol) -> int:
+    return int((found.sampled != found.matrix).sum())
 
 
 def thresholded(greys: np.ndarray) -> list[np.ndarray]:

@@ -10,7 +10,7 @@ from harness.inspection.correction import unused_correction
 from harness.inspection.patterns import fixed_pattern
 from harness.qr import Role, roles
 from harness.types import Corners, Luma, Matrix
-from harness.verdict.modules import WIDE_APERTURE
+from harness.verdict.modules import WIDE_APERTURE, Modules
 
 _LETTERS = "ABCDF"
 # The least value for A, B, C and D; negated where less is better.
@@ -30,7 +30,7 @@ class Grade:
     value: float | None = None
 
 
-def estimate_grades(luma: Luma, found: FoundSymbol) -> dict[str, Grade]:
+def estimate_grades(luma: Luma, found: FoundSymbol, modules: Modules) -> dict[str, Grade]:
     """Each parameter, and `overall`, which is the worst of them."""
     reflectance = found.grid.readings(cv2.LUT(luma, _REFLECTANCE), WIDE_APERTURE) / 255
     low, high = np.percentile(reflectance, (1, 99))
@@ -66,6 +66,8 @@ def estimate_grades(luma: Luma, found: FoundSymbol) -> dict[str, Grade]:
         "axial_nonuniformity": _graded(-axial_nonuniformity(corners), _AXIAL),
         "grid_nonuniformity": _graded(-skew_modules, _GRID_MODULES),
     }
+    if not modules.clear_modules:  # the quiet zone's first module counts as part of the finder patterns
+        grades["fixed_pattern_damage"] = Grade("F")
     return {"overall": Grade(max(grade.grade for grade in grades.values()))} | grades
 
 

@@ -78,7 +78,7 @@ def judge(
         verdict,
         findings=findings,
         symbol=symbol,
-        estimated_grades=estimate_grades(luma, found),
+        estimated_grades=estimate_grades(luma, found, measured),
         marked=marked_picture(image, found, measured) if mark else None,
     )
 

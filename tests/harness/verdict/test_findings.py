@@ -42,7 +42,8 @@ def findings(image):
 
 
 def grades(image):
-    return estimate_grades(to_luma(image), find_symbol(image))
+    luma, found = to_luma(image), find_symbol(image)
+    return estimate_grades(luma, found, measure_modules(luma, found))
 
 
 @pytest.mark.parametrize(
@@ -82,6 +83,10 @@ def test_a_plain_code_has_no_findings_and_all_grades_a():
 def test_symbol_contrast_is_a_difference_of_reflectances(reflectance, grade):
     contrast = grades(drawn(dark=round(255 * reflectance ** (1 / 2.2))))["symbol_contrast"]
     assert (contrast.grade, contrast.value) == (grade, pytest.approx(1 - reflectance, abs=0.011))
+
+
+def test_artwork_against_the_finder_patterns_fails_their_grade():
+    assert grades(on_black(drawn(margin=0)))["fixed_pattern_damage"].grade == "F"
 
 
 def test_modulation_follows_the_faint_modules():
