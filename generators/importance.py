@@ -20,9 +20,10 @@ def edges(picture: Rgb, modules: int) -> np.ndarray:
 
 def saliency(picture: Rgb, modules: int) -> np.ndarray:
     """How far a module's colour is from all the picture's others (global colour contrast)."""
-    lab = cv2.cvtColor(resize(picture, modules, modules), cv2.COLOR_RGB2Lab).reshape(-1, 3)
+    # Not Lab, whose tables take OpenCV longer to set up than a whole code takes to make.
+    pixels = cv2.cvtColor(resize(picture, modules, modules), cv2.COLOR_RGB2YCrCb).reshape(-1, 3)
     colours, colour_of, counts = np.unique(
-        lab // _COLOUR_STEPS, axis=0, return_inverse=True, return_counts=True
+        pixels // _COLOUR_STEPS, axis=0, return_inverse=True, return_counts=True
     )
     contrast = np.linalg.norm(colours.astype(np.float32) - colours[:, None], axis=-1) @ counts
     return _normalised(cv2.GaussianBlur(contrast[colour_of].reshape(modules, modules), (0, 0), 1))

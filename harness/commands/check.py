@@ -86,7 +86,7 @@ def _check(picture: Picture, task: Task, expected: bytes | None, mark: bool) -> 
     if isinstance(picture, str | Path):
         return judge(str(picture), *find_in_file(Path(picture).expanduser(), expected), expected, task, mark)
     if isinstance(picture, Code):
-        picture, expected = picture.image, expected or picture.payload
+        expected, picture = expected or picture.payload, picture.image
     if not isinstance(picture, np.ndarray | Image.Image):
         raise InputError(f"give a file, an array, a PIL image or a Code, not {type(picture).__name__}")
     image = as_rgb(picture)

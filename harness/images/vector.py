@@ -129,7 +129,7 @@ def _fonts() -> dict[str, Any]:
     return {"font_files": [str(font)]} | {f"{family}_family": "DejaVu Sans" for family in families}
 
 
-def pdf_pages(path: Path) -> list[PdfPage]:
+def pdf_pages(path: Path) -> list[Page]:
     import pypdfium2
 
     try:

@@ -50,7 +50,7 @@ def _finders(luma: Luma, largest_side_px: int) -> list[_Finder]:
     while min(luma.shape) * scale >= 19 * _MODULE_PX:
         size = np.round(np.array(luma.shape[::-1]) * scale).astype(int)
         level = cv2.resize(source, size.tolist(), interpolation=cv2.INTER_AREA)
-        padded = cv2.copyMakeBorder(level, *[_MODULE_PX] * 4, cv2.BORDER_CONSTANT, value=255)
+        padded = np.pad(level, _MODULE_PX, constant_values=255)
         match = cv2.matchTemplate(padded, template, cv2.TM_CCOEFF_NORMED)
         strength = abs(match)
         rows, columns = np.nonzero((strength > 0.4) & (strength == cv2.dilate(strength, np.ones((5, 5)))))

@@ -56,7 +56,8 @@ def design_findings(found: FoundSymbol, modules: Modules) -> Iterator[Finding]:
 
 def _damage(found: FoundSymbol, modules: Modules) -> Iterator[Finding]:
     wrong, weak = int(modules.wrong.sum()), int(modules.weak.sum())
-    uncover = "Shrink the logo or artwork over the modules, or use a higher error-correction level."
+    higher_level = "" if found.level == "H" else ", or use a higher error-correction level"
+    uncover = f"Shrink the logo or artwork over the modules{higher_level}."
     if found.level is None:
         yield Finding(
             "format",

@@ -55,9 +55,9 @@ def estimate_grades(luma: Luma, found: FoundSymbol, modules: Modules) -> dict[st
             for letter, least in zip(_LETTERS, _MODULATION, strict=False)
         )
         grades |= {
-            "decode": Grade("A" if unused >= 0 else "F"),
             "modulation": Grade(modulation),
             "unused_error_correction": _graded(max(unused, 0), _UNUSED_CORRECTION),
+            "decode": Grade("A" if unused >= 0 else "F"),
         }
     grades |= {
         "fixed_pattern_damage": _fixed_pattern_damage(

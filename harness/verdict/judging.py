@@ -52,7 +52,10 @@ def judge(
         name,
         task,
         None if read is None else as_text(read),
-        **vars(overall) | {"passed": overall.passed and not is_other_payload},
+        passed=overall.passed and not is_other_payload,
+        max_distance_cm=overall.max_distance_cm,
+        min_size_cm=overall.min_size_cm,
+        max_angle_deg=overall.max_angle_deg,
         decoders=decoders,
         plain=plain,
     )

@@ -56,7 +56,8 @@ def measure_modules(luma: Luma, found: FoundSymbol) -> Modules:
         return None if found.matrix is None or found.level is None else unused_correction(lost, found.level)
 
     return Modules(
-        *sorted((ink, ground)),
+        dark_grey=min(ink, ground),
+        light_grey=max(ink, ground),
         wrong=wrong,
         weak=weak,
         intruding=intruding,

@@ -66,7 +66,7 @@ def nearest_seed(seeds: np.ndarray) -> np.ndarray:
     _, labels = cv2.distanceTransformWithLabels(ground, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)
     index = np.zeros(labels.max() + 1, int)
     index[labels[places]] = on_canvas
-    return index[labels]
+    return index.take(np.asarray(labels, int))
 
 
 def embossed(image: np.ndarray, height: np.ndarray, strength: float) -> np.ndarray:
