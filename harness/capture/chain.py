@@ -7,21 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.capture import medium, optics, output, sensor
-from harness.capture.filters import gaussian_blur, shift, warp
+from harness.capture.filters import gaussian_blur, power, shift, warp
+from harness.capture.optics import Lighting
 from harness.capture.pose import Pose, held_poses, intended_pose
-from harness.capture.settings import Capture
+from harness.capture.settings import SPREADS, Capture
 from harness.capture.view import OWN_VARIANCE, draw_view, seen_at
 from harness.types import Code, Corners, Luma, rectangle
 
 _MAX_DEVIATIONS = 2.5  # a person would not go on with a shot further out than this
-_SPREADS = {
-    "blur_px": "blur_spread",
-    "flare": "flare_spread",
-    "exposure": "exposure_spread",
-    "noise": "noise_spread",
-    "gamma": "gamma_spread",
-    "sharpen": "sharpen_spread",
-}
+_LEAST_STREAK_PX = 0.5  # a shorter one has under a quarter of the variance of a pixel's own area
 
 
 @dataclass(frozen=True)
@@ -40,16 +34,17 @@ class Scene:
         self._pose = pose or intended_pose(capture)
         blur_range = math.exp(_MAX_DEVIATIONS * capture.blur_spread)
         defocus_px = optics.defocus_px(capture)
-        view = draw_view(
-            self._surface,
-            self._pose,
-            capture,
-            least_variance_px2=(capture.blur_px / blur_range) ** 2
-            + sensor.PIXEL_VARIANCE
-            + defocus_px**2 / 16,
-            margin_px=3 * capture.blur_px * blur_range + defocus_px / 2 + 2,
+        # Resampling may take up half of the usual blur, where its shape hardly shows, and all of the least.
+        usual, least = (
+            blur_px**2 + sensor.PIXEL_VARIANCE + defocus_px**2 / 16
+            for blur_px in (capture.blur_px, capture.blur_px / blur_range)
         )
-        self._light = optics.defocus(view.light, defocus_px * view.fineness)
+        margin_px = 3 * capture.blur_px * blur_range + defocus_px / 2 + 2
+        view = draw_view(self._surface, self._pose, capture, min(usual / 2, least), margin_px)
+        self._light = view.light
+        if defocus_px:  # the lens's own doing, so in linear light
+            light = optics.defocus(power(view.light, 1 / capture.blend_power), defocus_px * view.fineness)
+            self._light = power(light, capture.blend_power)
         self._fineness = view.fineness
         self._view_from_cm = view.from_frame @ self._pose.homography(capture)
         picture_cm = rectangle(*self._surface.origin_cm, *self._surface.extent_cm)
@@ -57,33 +52,55 @@ class Scene:
 
     def frames(self, rng: np.random.Generator) -> Iterator[Frame]:
         """One attempt's endless frames. What is drawn from `rng` never depends on the code."""
-        shot = _vary(self.capture, rng)
-        glare_place = rng.random(3)
-        variance_px2 = shot.blur_px**2 + sensor.PIXEL_VARIANCE
-        focused = gaussian_blur(self._light, variance_px2 * self._fineness**2 - OWN_VARIANCE)
-        total_blur_px = math.hypot(shot.blur_px, optics.defocus_px(shot) / 4)
-        frame_px = np.array([shot.frame_width_px, shot.frame_height_px])
+        shot, lighting = _vary(self.capture, rng), Lighting.draw(rng)
+        focused = self._focused(shot)
         for pose, streak_px in held_poses(self._pose, shot, rng):
-            landmarks_px = seen_at(self._landmarks_cm, pose, shot)
-            low, high = output.scan_window(landmarks_px, frame_px, shot.scan_window_px)
-            corners = landmarks_px[:4] - low
-            cm_from_window = np.linalg.inv(pose.homography(shot)) @ shift(*low)
-            width, height = (high - low).tolist()
-            light = warp(
-                focused, self._view_from_cm @ cm_from_window, (width, height), self._surface.surround
-            )
-            if (grid := medium.pixel_grid(light.shape, cm_from_window, total_blur_px, shot)) is not None:
-                light *= grid
-            light = optics.light_unevenly(optics.motion_blur(light, streak_px), corners, glare_place, shot)
-            yield Frame(_develop(light, low, shot, rng), corners, low)
+            yield self._frame(focused, shot, pose, streak_px, lighting, rng)
+
+    def still(self, streak_px: np.ndarray, lighting: Lighting, rng: np.random.Generator) -> Frame:
+        """One frame in which only the noise is left to chance."""
+        return self._frame(self._focused(self.capture), self.capture, self._pose, streak_px, lighting, rng)
+
+    def _focused(self, shot: Capture) -> np.ndarray:
+        light = power(self._light, shot.blend_power / self.capture.blend_power)
+        variance_px2 = shot.blur_px**2 + sensor.PIXEL_VARIANCE
+        return gaussian_blur(light, variance_px2 * self._fineness**2 - OWN_VARIANCE)
+
+    def _frame(
+        self,
+        focused: np.ndarray,
+        shot: Capture,
+        pose: Pose,
+        streak_px: np.ndarray,
+        lighting: Lighting,
+        rng: np.random.Generator,
+    ) -> Frame:
+        landmarks_px = seen_at(self._landmarks_cm, pose, shot)
+        frame_px = np.array([shot.frame_width_px, shot.frame_height_px])
+        low, high = output.scan_window(landmarks_px, frame_px, shot.scan_window_px)
+        corners = landmarks_px[:4] - low
+        cm_from_window = np.linalg.inv(pose.homography(shot)) @ shift(*low)
+        width, height = (high - low).tolist()
+        surround = self._surface.surround ** (shot.blend_power / self.capture.blend_power)
+        light = warp(focused, self._view_from_cm @ cm_from_window, (width, height), surround)
+        total_blur_px = math.hypot(shot.blur_px, optics.defocus_px(shot) / 4)
+        if (grid := medium.pixel_grid(light.shape, cm_from_window, total_blur_px, shot)) is not None:
+            light *= power(grid, shot.blend_power)
+        if math.hypot(*streak_px) > _LEAST_STREAK_PX:
+            light = optics.motion_blur(light, streak_px)
+        signal = sensor.expose(light, shot)
+        if not np.isnan(corners).any():
+            signal = lighting.falling_on(signal, *optics.box_shares(signal.shape, corners), shot)
+        return Frame(_develop(signal, low, shot, rng), corners, low)
 
 
 def _vary(capture: Capture, rng: np.random.Generator) -> Capture:
     """The camera as it behaves in one attempt."""
-    deviations = rng.standard_normal(len(_SPREADS)).clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS)
+    deviations = rng.standard_normal(len(SPREADS)).clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS)
     values = {
         name: getattr(capture, name) * math.exp(getattr(capture, spread) * deviation)
-        for (name, spread), deviation in zip(_SPREADS.items(), deviations, strict=True)
+        for (name, spread), deviation in zip(SPREADS.items(), deviations, strict=True)
+        if getattr(capture, name) is not None
     }
     values["flare"] = min(values["flare"], 1)
     # Automatic exposure makes up for a dimmed screen with gain, and so with noise.
@@ -91,12 +108,11 @@ def _vary(capture: Capture, rng: np.random.Generator) -> Capture:
     return capture.model_copy(update=values)
 
 
-def _develop(light: np.ndarray, origin_px: np.ndarray, shot: Capture, rng: np.random.Generator) -> Luma:
+def _develop(signal: np.ndarray, origin_px: np.ndarray, shot: Capture, rng: np.random.Generator) -> Luma:
     noise_offset_px, augment_seed = rng.integers(sensor.NOISE_OFFSETS_PX, size=2), int(rng.integers(2**31))
-    signal = sensor.expose(light, shot)
     if shot.noise:
         signal = sensor.add_noise(
-            signal, sensor.unit_noise(shot, origin_px + noise_offset_px, light.shape), shot
+            signal, sensor.unit_noise(shot, origin_px + noise_offset_px, signal.shape), shot
         )
     luma = sensor.quantise(sensor.sharpen(sensor.tone(signal, shot), shot.sharpen, shot.sharpen_px))
     if shot.jpeg_quality:

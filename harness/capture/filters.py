@@ -23,10 +23,21 @@ def gaussian_blur(image: np.ndarray, variance_x: float, variance_y: float | None
 
 def spread_over(image: np.ndarray, points_px: np.ndarray) -> np.ndarray:
     """The mean of the image shifted to each (x, y): a blur of any shape."""
-    reach = math.ceil(np.abs(points_px).max()) + 1
-    edges = np.arange(-reach - 0.5, reach + 1)
-    kernel = np.histogram2d(points_px[:, 1], points_px[:, 0], (edges, edges))[0] / len(points_px)
-    return cv2.filter2D(image, -1, kernel.astype(np.float32), borderType=cv2.BORDER_REPLICATE)
+    reach = math.floor(np.abs(points_px).max() + 1.5)
+    # Quadratic interpolation: the lowest order that adds no variance of its own.
+    away = np.abs(np.arange(-reach, reach + 1) - points_px.T[..., None]).astype(np.float32)
+    across, down = np.where(away <= 0.5, 1 - away**2, (away < 1.5) * (away - 1) * (away - 2) / 2)
+    kernel = down.T @ across
+    return cv2.filter2D(image, -1, kernel / kernel.sum(), borderType=cv2.BORDER_REPLICATE)
+
+
+def power(values: np.ndarray, exponent: float) -> np.ndarray:
+    """Several times quicker than numpy's own. Values below 0 count as 0."""
+    if exponent == 1:
+        return values
+    logarithm = np.log(np.maximum(values, np.float32(1e-9)))
+    logarithm *= np.float32(exponent)
+    return np.exp(logarithm, out=logarithm)
 
 
 def resample(image: np.ndarray, size_px: Sequence[float] | np.ndarray) -> np.ndarray:

@@ -1,4 +1,7 @@
-"""Stage 1: the light that leaves a screen or a print, as a share of its white."""
+"""Stage 1: the light that leaves a screen or a print, as a share of its white.
+
+It is carried to the power `Camera.blend_power` from here to the sensor, as that is what blur averages.
+"""
 
 import math
 from dataclasses import dataclass
@@ -14,9 +17,10 @@ from harness.types import Code, Corners, Luma
 
 _MAX_SYMBOL_PX = 1200  # finer dots than this are beyond any frame that holds the symbol whole
 _MAX_PICTURE_PX = 4096
+_LEAST_GRID_DEPTH = 0.005  # half a grey level on white
 _SURROUND_GREY = {"white": 255, "grey": 128, "black": 0, "clutter": 128}
 _SRGB = np.arange(256) / 255
-_LINEAR = np.where(_SRGB < 0.04045, _SRGB / 12.92, ((_SRGB + 0.055) / 1.055) ** 2.4).astype(np.float32)
+LINEAR = np.where(_SRGB < 0.04045, _SRGB / 12.92, ((_SRGB + 0.055) / 1.055) ** 2.4).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -48,9 +52,9 @@ def show(code: Code, capture: Capture) -> Surface:
         origin_cm, extent_cm = origin_cm - extent_cm, 3 * extent_cm
 
     black = black_level(capture)
-    levels = black + (1 - black) * _LINEAR
+    levels = (black + (1 - black) * LINEAR) ** capture.blend_power
     light = cv2.LUT(dots, levels)
-    if not is_screen:
+    if not is_screen and capture.ink_spread_mm:
         light = spread_ink(light, capture.ink_spread_mm / 10 / dot_cm)
     return Surface(
         light, origin_cm, extent_cm, (code.corners - centre_px) * cm_per_px, float(levels[surround])
@@ -72,10 +76,9 @@ def black_level(capture: Capture) -> float:
 
 
 def spread_ink(light: np.ndarray, spread_dots: float) -> np.ndarray:
-    whole, part = divmod(spread_dots, 1)
-    inner, outer = (
-        cv2.erode(light, np.ones((2 * n + 1,) * 2, np.uint8)) for n in (int(whole), int(whole) + 1)
-    )
+    whole, part = divmod(abs(spread_dots), 1)
+    grow = cv2.erode if spread_dots > 0 else cv2.dilate
+    inner, outer = (grow(light, np.ones((2 * n + 1,) * 2, np.uint8)) for n in (int(whole), int(whole) + 1))
     return cv2.addWeighted(inner, 1 - part, outer, part, 0)
 
 
@@ -94,9 +97,9 @@ def pixel_grid(
     depths = (
         2 * np.sinc(capture.screen_fill) * np.exp(-2 * (np.pi * blur_px) ** 2 * (cycles_per_px**2).sum(1))
     )
-    if depths.max() < 0.002:
-        return None
     depths *= np.sinc(cycles_per_px).prod(axis=1)
+    if np.abs(depths).max() < _LEAST_GRID_DEPTH:
+        return None
     y, x = (np.arange(side, dtype=np.float32) + 0.5 for side in shape)
     u, v, w = (a * x + (b * y[:, None] + c) for a, b, c in cycles_from_px.astype(np.float32))
     across, down = depths.astype(np.float32)

@@ -1,6 +1,7 @@
 """Stage 3: what the lens, the hand and the room do to the light."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,8 +10,6 @@ from harness.capture.settings import Capture
 from harness.types import Corners
 
 _MAX_DEFOCUS_PX = 120  # nothing is readable long before this, and wider kernels only cost time
-_GLARE_WIDTH = 0.15  # standard deviation, in symbol sides
-_PENUMBRA = 0.1  # in symbol sides
 
 
 def defocus_px(capture: Capture) -> float:
@@ -23,36 +22,50 @@ def defocus_px(capture: Capture) -> float:
 
 def defocus(light: np.ndarray, diameter_px: float) -> np.ndarray:
     if diameter_px < 2:
-        return gaussian_blur(light, diameter_px**2 / 16) if diameter_px else light
-    steps = np.linspace(-0.5, 0.5, 4 * math.ceil(diameter_px) + 1)
+        return gaussian_blur(light, diameter_px**2 / 16)
+    steps = np.linspace(-0.5, 0.5, max(41, 2 * math.ceil(diameter_px) + 1))
     points = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
     return spread_over(light, diameter_px * points[np.hypot(*points.T) <= 0.5])
 
 
 def motion_blur(light: np.ndarray, streak_px: np.ndarray) -> np.ndarray:
-    length_px = math.hypot(*streak_px)
-    if length_px < 2.5:  # too short to have a shape: only its variance counts
-        return gaussian_blur(light, *streak_px**2 / 12) if length_px > 0.2 else light
-    return spread_over(light, np.linspace(-streak_px / 2, streak_px / 2, 16 * math.ceil(length_px)))
-
-
-def light_unevenly(light: np.ndarray, symbol_px: Corners, place: np.ndarray, capture: Capture) -> np.ndarray:
-    """Shadow and glare. `place` holds three draws from [0, 1): a point on the symbol, and a direction."""
-    if not (capture.uneven_light or capture.glare) or np.isnan(symbol_px).any():
+    steps = 8 * math.ceil(math.hypot(*streak_px))
+    if not steps:
         return light
+    return spread_over(light, np.outer((np.arange(steps) + 0.5) / steps - 0.5, streak_px))
+
+
+@dataclass(frozen=True)
+class Lighting:
+    """Where a shadow and a reflection lie, in shares of the box that holds the symbol in the frame."""
+
+    shadow_at: np.ndarray  # a point on the shadow's edge
+    shadow_turn_rad: float  # the direction in which it deepens
+    glare_at: np.ndarray
+    penumbra: float = 0.1
+    glare_width: float = 0.15  # standard deviation
+
+    @classmethod
+    def draw(cls, rng: np.random.Generator) -> "Lighting":
+        return cls(rng.random(2), 2 * math.pi * rng.random(), rng.random(2))
+
+    def falling_on(self, signal: np.ndarray, x: np.ndarray, y: np.ndarray, capture: Capture) -> np.ndarray:
+        if capture.uneven_light:
+            across, down = math.cos(self.shadow_turn_rad), math.sin(self.shadow_turn_rad)
+            left, top = self.shadow_at.tolist()
+            depth = np.tanh((across * (x - left) + down * (y - top)) / self.penumbra)
+            signal = signal * (1 - capture.uneven_light / 2 * (1 + depth))
+        if capture.glare:
+            across_x, down_y = (
+                np.exp(-0.5 * ((axis - centre) / self.glare_width) ** 2)
+                for axis, centre in zip((x, y), self.glare_at.tolist(), strict=True)
+            )
+            signal = signal + capture.glare * capture.exposure * across_x * down_y
+        return signal
+
+
+def box_shares(shape: tuple[int, ...], symbol_px: Corners) -> tuple[np.ndarray, np.ndarray]:
+    """A row of x and a column of y for the pixels, running from 0 to 1 over the symbol's box."""
     low, extent_px = symbol_px.min(axis=0), np.ptp(symbol_px, axis=0) + 1e-6
-    x, y = (
-        ((np.arange(light.shape[1 - axis]) + 0.5 - low[axis]) / extent_px[axis] - place[axis]).astype(
-            np.float32
-        )
-        for axis in (0, 1)
-    )
-    if capture.uneven_light:
-        turn = 2 * math.pi * place[2]
-        depth = np.tanh((math.cos(turn) * x + math.sin(turn) * y[:, None]) / _PENUMBRA)
-        light = light * (1 - capture.uneven_light / 2 * (1 + depth))
-    if capture.glare:
-        light = light + capture.glare * np.outer(
-            *(np.exp(-0.5 * (axis / _GLARE_WIDTH) ** 2) for axis in (y, x))
-        )
-    return light
+    x, y = (((np.arange(shape[1 - k]) + 0.5 - low[k]) / extent_px[k]).astype(np.float32) for k in (0, 1))
+    return x, y[:, None]

@@ -41,7 +41,7 @@ def intended_pose(capture: Capture) -> Pose:
 
 
 def held_poses(pose: Pose, capture: Capture, rng: np.random.Generator) -> Iterator[tuple[Pose, np.ndarray]]:
-    """Frame after frame: the pose as a hand holds it, and the streak (x, y) in pixels that its shake leaves."""
+    """Frame after frame: the pose as a hand holds it, and the streak (x, y) that its shake leaves."""
     aim_deg = capture.aim_deg * rng.standard_normal(3) * [1, 1, _ROLL_PER_AIM]
     memory = math.exp(-1 / (capture.frames_per_s * _DRIFT_TIME_S))
     streak_px = (

@@ -1,9 +1,13 @@
 """Camera profiles: the built-in phones, and files such as `harness calibrate` writes."""
 
+import math
 from pathlib import Path
 from typing import Any, Literal
 
-from harness.capture.settings import Camera, Capture
+import yaml
+
+from harness.capture.settings import SPREADS, Camera, Capture
+from harness.disk import write_text
 from harness.errors import InputError, suggestion
 from harness.methods import Settings
 from harness.yaml_source import Source
@@ -21,7 +25,8 @@ class Profile(Settings):
     camera: Camera
 
     def capture(self, **conditions: Any) -> Capture:
-        return Capture(**(dict(self.camera) | conditions))
+        exact = {spread: 0 for name, spread in SPREADS.items() if name in conditions}
+        return Capture(**(dict(self.camera) | exact | conditions))
 
 
 def built_in_cameras() -> list[str]:
@@ -37,3 +42,11 @@ def load_profile(name: str | Path, folder: Path = Path()) -> Profile:
     source = Source.read(path)
     values = {"name": path.stem} | source.data if isinstance(source.data, dict) else source.data
     return source.validate(Profile, values)
+
+
+def save_profile(profile: Profile, path: Path) -> None:
+    """Only what was set is written. The name is the file's own."""
+    values = {"format_version": profile.format_version} | profile.model_dump(
+        exclude_unset=True, exclude={"name"}
+    )
+    write_text(path, yaml.safe_dump(values, sort_keys=False, width=math.inf))

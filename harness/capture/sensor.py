@@ -5,7 +5,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from harness.capture.filters import gaussian_blur
+from harness.capture.filters import gaussian_blur, power
 from harness.capture.settings import Camera
 from harness.types import Luma
 
@@ -13,10 +13,11 @@ PIXEL_VARIANCE = 1 / 12  # of a square pixel's area, in pixels squared
 NOISE_OFFSETS_PX = 256
 
 
-def expose(light: np.ndarray, camera: Camera) -> np.ndarray:
-    return light * np.float32(camera.exposure * (1 - camera.flare)) + np.float32(
-        camera.exposure * camera.flare
-    )
+def expose(blended: np.ndarray, camera: Camera) -> np.ndarray:
+    """From light ** `camera.blend_power` to the share of the sensor's range that it fills."""
+    white, black = camera.exposure**camera.blend_power, camera.flare**camera.blend_power
+    lifted = blended * np.float32(white * (1 - black)) + np.float32(white * black)
+    return power(lifted, 1 / camera.blend_power)
 
 
 def unit_noise(camera: Camera, offset_px: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
@@ -42,10 +43,7 @@ def add_noise(signal: np.ndarray, noise: np.ndarray, camera: Camera) -> np.ndarr
 
 def tone(signal: np.ndarray, camera: Camera) -> np.ndarray:
     """From 0 to 1."""
-    level = np.clip(signal, np.float32(1e-9), np.float32(1))
-    np.log(level, out=level)  # with exp, several times quicker than power
-    level *= np.float32(1 / camera.gamma)
-    return np.exp(level, out=level)
+    return power(np.minimum(signal, np.float32(1)), 1 / camera.gamma)
 
 
 def sharpen(level: np.ndarray, amount: float, width_px: float) -> np.ndarray:

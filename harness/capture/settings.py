@@ -9,10 +9,21 @@ from harness.capture.output import augmentation
 from harness.methods import Settings
 
 MAX_FRAME_PX = 8192 * 4320
+SPREADS = {
+    "blur_px": "blur_spread",
+    "flare": "flare_spread",
+    "exposure": "exposure_spread",
+    "noise": "noise_spread",
+    "edge_gamma": "edge_gamma_spread",
+    "sharpen": "sharpen_spread",
+}
 
 
 class Camera(Settings):
-    """What a camera profile holds. A `spread` is the deviation of a value's logarithm between attempts."""
+    """What a camera profile holds. The defaults are phone-720p's, as measured by `harness calibrate`.
+
+    A spread is the deviation of a value's logarithm between attempts. A value given without one is exact.
+    """
 
     frame_width_px: int = Field(1280, ge=64, le=8192)
     """Width of the frames that the app gets."""
@@ -30,38 +41,47 @@ class Camera(Settings):
     """Diameter of the entrance pupil, which sets the defocus inside `min_focus_cm`."""
     shutter_s: float = Field(1 / 60, ge=0, le=1)
     """Exposure time, which turns hand tremor into motion blur."""
-    blur_px: float = Field(0.6, ge=0, le=50)
+    blur_px: float = Field(0.316, ge=0, le=50)
     """Standard deviation of the lens's Gaussian blur, before the pixel's own area."""
-    blur_spread: float = Field(0, ge=0, le=1)
+    blur_spread: float = Field(0.34, ge=0, le=1)
     """Spread of `blur_px`."""
-    flare: float = Field(0.02, ge=0, le=1)
-    """Stray light that lifts black, as a share of white."""
-    flare_spread: float = Field(0, ge=0, le=2)
+    flare: float = Field(0.0308, ge=0, le=1)
+    """Light in an ordinary print's black, from its ink and from stray light, as a share of white."""
+    flare_spread: float = Field(0.44, ge=0, le=2)
     """Spread of `flare`."""
-    exposure: float = Field(0.7, gt=0, le=20)
+    exposure: float = Field(0.671, gt=0, le=20)
     """Where the medium's white lies in the sensor's range; above 1 it clips."""
-    exposure_spread: float = Field(0, ge=0, le=2)
+    exposure_spread: float = Field(0.07, ge=0, le=2)
     """Spread of `exposure`."""
-    noise: float = Field(1, ge=0, le=100)
+    noise: float = Field(1.22, ge=0, le=100)
     """Standard deviation of the frame's noise at mid-grey, in grey levels of 255."""
-    noise_spread: float = Field(0, ge=0, le=2)
+    noise_spread: float = Field(0.41, ge=0, le=2)
     """Spread of `noise`."""
     read_noise_share: float = Field(0.1, ge=0, le=1)
     """Share of that noise's variance that is read noise; the rest is shot noise, which grows with light."""
-    noise_grain_px: float = Field(0.7, ge=0, le=8)
+    noise_grain_px: float = Field(0.48, ge=0, le=8)
     """Gaussian width of the noise's grain, as demosaicing and denoising leave it."""
     gamma: float = Field(2.2, ge=0.5, le=5)
     """Tone curve: grey = 255 * light ** (1 / gamma)."""
-    gamma_spread: float = Field(0, ge=0, le=1)
-    """Spread of `gamma`."""
-    sharpen: float = Field(0.5, ge=0, le=10)
+    edge_gamma: float | None = Field(1.45, ge=0.3, le=5)
+    """Blur averages grey ** edge_gamma: 1 as a scaler does, `gamma` (or null) as a lens does."""
+    edge_gamma_spread: float = Field(0, ge=0, le=1)
+    """Spread of `edge_gamma`."""
+    sharpen: float = Field(0.117, ge=0, le=10)
     """Amount of the unsharp mask."""
-    sharpen_spread: float = Field(0, ge=0, le=2)
+    sharpen_spread: float = Field(0.72, ge=0, le=2)
     """Spread of `sharpen`."""
     sharpen_px: float = Field(1, ge=0.3, le=10)
     """Gaussian width of the unsharp mask."""
     jpeg_quality: int | None = Field(None, ge=1, le=100)
     """JPEG quality of each frame; null for live video."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _exact_unless_spread(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        return {spread: 0 for name, spread in SPREADS.items() if name in values} | values
 
     @model_validator(mode="after")
     def _within_8k(self) -> Self:
@@ -69,10 +89,15 @@ class Camera(Settings):
             raise ValueError(f"a {self.frame_width_px}x{self.frame_height_px} frame is over the limit of 8K")
         return self
 
-    @field_validator("jpeg_quality", mode="before")
+    @field_validator("jpeg_quality", "edge_gamma", mode="before")
     @classmethod
-    def _none_as_typed(cls, quality: Any) -> Any:
-        return None if quality in ("none", "None") else quality
+    def _none_as_typed(cls, value: Any) -> Any:
+        return None if value in ("none", "None") else value
+
+    @property
+    def blend_power(self) -> float:
+        """Blur averages this power of the light: a phone reduces its frames after the tone curve."""
+        return (self.edge_gamma or self.gamma) / self.gamma
 
     @property
     def focal_px(self) -> float:
@@ -105,18 +130,20 @@ class Capture(Camera):
     """Distance between screen pixels; the default is a 27-inch 4K monitor's."""
     screen_fill: float = Field(0.85, ge=0.5, le=1)
     """Lit share of a screen pixel's width. The dark grid between pixels makes moire."""
-    screen_black: float = Field(0.01, ge=0, le=1)
-    """Light from a black screen, reflections included, as a share of white."""
+    screen_black: float = Field(0.001, ge=0, le=1)
+    """Light from a black screen as a share of white, besides the profile's `flare`."""
     screen_falloff: float = Field(1.2, ge=0, le=10)
     """Brightness falls as cos(angle) to this power."""
     print_dpi: float = Field(600, ge=10, le=10_000)
     """The printer's resolution."""
-    ink_spread_mm: float = Field(0.02, ge=0, le=5)
-    """How far ink runs past each edge."""
-    paper_contrast: float = Field(0.93, ge=0, le=1)
-    """1 - reflectance of the ink / reflectance of the paper."""
-    bend_deg: float = Field(0, ge=0, le=180)
-    """Arc that the symbol's width covers when wrapped round an upright cylinder."""
+    ink_spread_mm: float = Field(0, ge=-5, le=5)
+    """How far ink runs past each edge; negative when it falls short."""
+    paper_contrast: float = Field(1, ge=0, le=1)
+    """Contrast as a share of an ordinary print's, whose black is part of a profile's `flare`."""
+    bend_deg: float = Field(0, ge=-180, le=180)
+    """Arc that the symbol's width covers when wrapped round a cylinder; negative for its inside."""
+    bend_axis_deg: float = Field(0, ge=-180, le=180)
+    """Axis of that cylinder: 0 is the picture's vertical, 90 its horizontal."""
 
     motion_blur_px: float = Field(0, ge=0, le=200)
     """Length of a streak added to the tremor's own."""

@@ -33,9 +33,8 @@ class View:
         return float(self.from_frame[0, 0])
 
 
-def draw_view(
-    surface: Surface, pose: Pose, capture: Capture, least_variance_px2: float, margin_px: float
-) -> View:
+def draw_view(surface: Surface, pose: Pose, capture: Capture, variance_px2: float, margin_px: float) -> View:
+    """Just fine enough that resampling it blurs a frame by `variance_px2`."""
     frame_px = np.array([capture.frame_width_px, capture.frame_height_px])
     outline = _outline(surface, pose, capture)
     is_in_front = np.isfinite(outline).all()
@@ -46,8 +45,7 @@ def draw_view(
         low, high = np.clip([outline.min(axis=0) - margin_px, outline.max(axis=0) + margin_px], low, high)
     extent_px = np.maximum(high - low, 1)
 
-    # Fine enough that resampling is under a third of the blur, so its shape hardly shows.
-    fineness = min(3, max(1, math.sqrt(3 * OWN_VARIANCE / least_variance_px2)))
+    fineness = min(3, max(1, math.sqrt(OWN_VARIANCE / variance_px2)))
     fineness = min(fineness, max(1, math.sqrt(_MAX_VIEW_PX / extent_px.prod())))
     from_frame = scale(fineness, fineness) @ shift(*-low)
     size_px = np.ceil(extent_px * fineness).astype(int)
@@ -62,7 +60,7 @@ def draw_view(
         1
         / np.linalg.svd(jacobian(view_from_cm @ np.linalg.inv(texture_from_cm), corner), compute_uv=False)[1]
         for corner in project(texture_from_cm, surface.symbol_cm)
-    ) / math.cos(math.radians(min(capture.bend_deg, 140) / 2))
+    ) / math.cos(math.radians(min(abs(capture.bend_deg), 140) / 2))
     samples = max(1, int(min(crowding + 0.4, 4, math.sqrt(_MAX_VIEW_PX / size_px.prod()))))
     width, height = (size_px * samples).tolist()
     sample_from_frame = scale(samples, samples) @ from_frame
@@ -70,7 +68,7 @@ def draw_view(
         texture_from_sample = texture_from_cm @ np.linalg.inv(sample_from_frame @ pose.homography(capture))
         light = warp(texture, texture_from_sample, (width, height), surface.surround)
     else:
-        hits_cm = _trace((width, height), sample_from_frame @ intrinsics(capture), pose, _radius_cm(capture))
+        hits_cm = _trace((width, height), sample_from_frame @ intrinsics(capture), pose, capture)
         x, y = (
             hits_cm[k] * np.float32(texture_from_cm[k, k]) + np.float32(texture_from_cm[k, 2] - 0.5)
             for k in (0, 1)
@@ -81,12 +79,13 @@ def draw_view(
 
 def seen_at(points_cm: np.ndarray, pose: Pose, capture: Capture) -> np.ndarray:
     """Frame pixels of points on the medium; NaN for those behind the camera."""
-    x, y = points_cm.T
+    in_space = np.column_stack([points_cm, np.zeros(len(points_cm))])
     if capture.bend_deg:
-        radius = _radius_cm(capture)
-        in_space = np.column_stack([radius * np.sin(x / radius), y, radius * (1 - np.cos(x / radius))])
-    else:
-        in_space = np.column_stack([x, y, np.zeros_like(x)])
+        radius, across = _radius_cm(capture), _bend_axes(capture)
+        x, y, _ = across @ in_space.T
+        in_space = (
+            np.column_stack([radius * np.sin(x / radius), y, radius * (1 - np.cos(x / radius))]) @ across
+        )
     seen = (in_space @ pose.rotation.T + pose.position_cm) @ intrinsics(capture).T
     return seen[:, :2] / np.where(seen[:, 2:] > 0, seen[:, 2:], np.nan)
 
@@ -100,14 +99,22 @@ def _radius_cm(capture: Capture) -> float:
     return capture.size_cm / math.radians(capture.bend_deg) if capture.bend_deg else math.inf
 
 
+def _bend_axes(capture: Capture) -> np.ndarray:
+    """Rows: across the cylinder's axis, along it, and into the medium."""
+    cos, sin = math.cos(math.radians(capture.bend_axis_deg)), math.sin(math.radians(capture.bend_axis_deg))
+    return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+
+
 def _trace(
-    size_px: tuple[int, int], px_from_ray: np.ndarray, pose: Pose, radius_cm: float
+    size_px: tuple[int, int], px_from_ray: np.ndarray, pose: Pose, capture: Capture
 ) -> list[np.ndarray]:
     """The x and y on the medium that each pixel's ray meets first; far away where it meets nothing."""
     column, row = (np.arange(side, dtype=np.float32) + 0.5 for side in size_px)
-    ray_from_px = (pose.rotation.T @ np.linalg.inv(px_from_ray)).astype(np.float32)
+    radius_cm, axes = _radius_cm(capture), _bend_axes(capture)
+    from_camera = axes @ np.linalg.inv(pose.rotation)
+    ray_from_px = (from_camera @ np.linalg.inv(px_from_ray)).astype(np.float32)
     dx, dy, dz = (a * column + (b * row[:, None] + c) for a, b, c in ray_from_px)
-    ox, oy, oz = (-pose.rotation.T @ pose.position_cm).tolist()
+    ox, oy, oz = (-from_camera @ pose.position_cm).tolist()
     # The surface is curvature * (x^2 + z^2) = 2 z. This root stays exact as the curvature goes to 0.
     curvature = 1 / radius_cm
     a = curvature * (dx**2 + dz**2)
@@ -117,5 +124,6 @@ def _trace(
         t = c / (b + np.sqrt(b**2 - a * c))
         x = ox + t * dx
         if curvature:
-            x = radius_cm * np.arctan2(x, radius_cm - (oz + t * dz))
-        return [np.where(np.isfinite(t) & (t > 0), along, np.float32(1e6)) for along in (x, oy + t * dy)]
+            x = radius_cm * np.arctan2(curvature * x, 1 - curvature * (oz + t * dz))
+        y, is_hit = oy + t * dy, np.isfinite(t) & (t > 0)
+        return [np.where(is_hit, p * x + q * y, np.float32(1e6)) for p, q in axes[:2, :2].T.tolist()]

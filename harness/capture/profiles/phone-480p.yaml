@@ -1,5 +1,20 @@
 format_version: 1
 description: A phone's main camera (26 mm equivalent) whose app analyses 640x480 frames.
+validity: >-
+  fitted to 13 phone photos of printed codes, reduced to this size; five decoders agree with them on 92-95%
+  of frames (91-94% held out); not checked on video or on artistic codes
 camera:
   frame_width_px: 640
   frame_height_px: 480
+  blur_px: 0.197
+  blur_spread: 0.48
+  flare: 0.0257
+  flare_spread: 0.43
+  exposure: 0.675
+  exposure_spread: 0.12
+  noise: 0.77
+  noise_spread: 0.37
+  noise_grain_px: 0.506
+  edge_gamma: 1.57
+  edge_gamma_spread: 0.08
+  sharpen: 0
