@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from harness.commands.check import assert_scans, check, check_each
+    from harness.commands.calibrate import calibrate
     from harness.commands.catalogue import catalogue
     from harness.commands.compare import compare, save_baseline
     from harness.commands.generate import generate

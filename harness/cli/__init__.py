@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from harness.cli import check, compare, generate, listing, locate, run, train
+from harness.cli import calibrate, check, compare, generate, listing, locate, run, train
 from harness.cli.status import Status
 from harness.errors import HarnessError, InputError
 from harness.terminal import notice
@@ -25,6 +25,7 @@ app.command()(compare.baseline)
 app.command()(generate.generate)
 app.command()(locate.locate)
 app.command()(train.train)
+app.command()(calibrate.calibrate)
 app.command("list")(listing.list_all)
 app.command()(listing.schema)
 

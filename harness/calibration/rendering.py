@@ -1,0 +1,57 @@
+"""A photo drawn again by the capture chain."""
+
+import cv2
+import numpy as np
+
+from harness.calibration.picture import symbol_picture, whole_picture
+from harness.calibration.pose import SIZE_CM
+from harness.calibration.shot import Shot
+from harness.capture import Camera, Capture, Scene, sensor
+from harness.capture.medium import LINEAR
+from harness.types import Code, Corners, Luma
+
+# The pose is the photo's own, and the whole crop is wanted.
+STAGING = {
+    "size_cm": SIZE_CM,
+    "medium": "print",
+    "scan_window_px": 8192,
+    "aim_deg": 0,
+    "tremor_deg": 0,
+    "min_focus_cm": 0,
+}
+_GEOMETRY = (*STAGING, "frame_width_px", "frame_height_px", "fov_deg", "bend_deg", "bend_axis_deg")
+
+
+def bare_symbol(shot: Shot) -> Luma:
+    return _still(shot, *symbol_picture(shot), shot.capture)
+
+
+def rerender(shot: Shot, camera: Camera, rng: np.random.Generator) -> tuple[Luma, Luma]:
+    """From all that was fitted to the photo; and from its pose and `camera`, as an attempt's first frame."""
+    picture, corners = whole_picture(shot)
+    low, high = min(0, float(picture.min())), max(1, float(picture.max()))
+    fitted = _still(shot, (picture - low) / (high - low), corners, _widened(shot.capture, low, high))
+    geometry = {name: getattr(shot.capture, name) for name in _GEOMETRY}
+    scene = _scene(shot, picture, corners, Capture(**dict(camera)).model_copy(update=geometry))
+    return fitted, next(scene.frames(rng)).luma
+
+
+def _still(shot: Shot, picture: np.ndarray, corners: Corners, capture: Capture) -> Luma:
+    scene = _scene(shot, picture, corners, capture)
+    return scene.still(shot.streak_px, shot.lighting, np.random.default_rng(0)).luma
+
+
+def _scene(shot: Shot, picture: np.ndarray, corners: Corners, capture: Capture) -> Scene:
+    greys = np.interp(np.linspace(0, 1, 2**16), LINEAR**capture.blend_power, np.arange(256))
+    image = greys.round().astype(np.uint8)[(picture.clip(0, 1) * (2**16 - 1)).astype(np.uint16)]
+    surround = ("black", "grey", "white")[round(image[[0, -1]].mean() / 128)]
+    code = Code(cv2.cvtColor(image, cv2.COLOR_GRAY2RGB), shot.payload, corners)
+    dot_for_dot = {"surround": surround, "print_dpi": 2.54 * np.ptp(corners) / SIZE_CM}
+    return Scene(code, capture.model_copy(update=dot_for_dot), shot.pose)
+
+
+def _widened(capture: Capture, low: float, high: float) -> Capture:
+    """The same light on a picture whose black and white lie at `low` and `high` of the medium's."""
+    black, white = sensor.expose(np.array([low, high]), capture).clip(0).tolist()
+    glare = capture.glare * capture.exposure / white
+    return capture.model_copy(update={"exposure": white, "flare": black / white, "glare": glare})

@@ -1,0 +1,55 @@
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from harness.cli.options import Workers
+from harness.cli.status import Status
+from harness.terminal import notice
+
+
+def calibrate(
+    photos: Annotated[list[str], Argument(metavar="PHOTO...", help="Files, folders or globs.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="PROFILE.yaml", help="The profile to write.")],
+    fov: Annotated[
+        float | None, Option(metavar="DEG", help="Field of view along the longer side.  [default: from EXIF]")
+    ] = None,
+    frame_width: Annotated[
+        int, Option(metavar="PX", help="Longer side of the app's frames; larger photos are reduced to it.")
+    ] = 1920,
+    labels: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Folder of labelled photos: brings in codes that nothing reads."),
+    ] = None,
+    decoder: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Validate with this decoder; may be repeated.  [default: all]"),
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    workers: Workers = None,
+) -> None:
+    """Fit a camera profile to photos, and measure how far the simulator agrees with them."""
+    from harness.commands.calibrate import calibrate, crops_file
+    from reports.calibration import summary
+    from reports.console import print_blocks
+
+    result = calibrate(
+        photos,
+        output,
+        fov_deg=fov,
+        frame_width_px=frame_width,
+        labels=labels,
+        decoders=decoder or (),
+        workers=workers,
+    )
+    for file, cause in result.errors.items():
+        notice(f"error: {file}: {cause}")
+    if as_json:
+        print(json.dumps(result.as_dict(), indent=1))
+    else:
+        print_blocks(summary(result))
+    for warning in result.warnings:
+        notice(f"warning: {warning}")
+    notice(f"Wrote {output} and {crops_file(output)}")
+    raise Exit(Status.SOME_ERRORS if result.errors else Status.DONE)

@@ -1,0 +1,184 @@
+"""`harness.calibrate`."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from harness.calibration import verdict
+from harness.calibration.finding import MOST_CODES, Sighting
+from harness.calibration.photos import Photo, measure_photo, with_labelled_codes
+from harness.calibration.pooling import is_usable, pooled_camera
+from harness.calibration.result import Calibration
+from harness.calibration.validation import Comparison, agreements, compare
+from harness.capture import Camera, Profile
+from harness.capture.profile import save_profile
+from harness.errors import InputError, UnavailableError
+from harness.images import expand_paths, save_image
+from harness.methods import Decoder
+from harness.registry import method_class
+from harness.runner.pool import Failure, Pool
+from harness.terminal import progress_bar
+from harness.yaml_source import Source
+from reports.calibration import side_by_side
+
+DECODERS = ("zxing", "zbar", "opencv", "opencv-aruco", "wechat")
+
+
+def calibrate(
+    photos: str | Path | Iterable[str | Path],
+    output: str | Path | None = None,
+    *,
+    fov_deg: float | None = None,
+    frame_width_px: int = 1920,
+    labels: str | Path | None = None,
+    decoders: Sequence[str] = (),
+    workers: int | None = None,
+) -> Calibration:
+    """Fit a camera profile to photos of readable codes, and measure how far it agrees with them.
+
+    Photos wider than `frame_width_px` are reduced to it, as a phone reduces the frames that it gives an app.
+    `labels` is a folder of labelled photos, whose corners bring in codes that cannot be read.
+    A picture of real and simulated codes side by side is written beside `output`.
+    """
+    profile_file = Path(output).expanduser() if output else None
+    if profile_file and profile_file.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(f"{profile_file}: a profile's name must end in .yaml")
+    lens = {"frame_width_px": frame_width_px} | ({} if fov_deg is None else {"fov_deg": fov_deg})
+    Source("calibrate").validate(Camera, lens)
+    paths = expand_paths([photos] if isinstance(photos, str | Path) else photos)
+    if profile_file:  # an earlier run's picture may lie among the photos
+        paths = [path for path in paths if path.resolve() != crops_file(profile_file).resolve()]
+    readers, warnings = _decoders(decoders)
+    labelled = _labelled(Path(labels).expanduser()) if labels else {}
+
+    errors: dict[str, str] = {}
+    with Pool(workers) as pool:
+        each = partial(_each, pool, errors)
+        measured = each("Fitting", measure_photo, {path: (path, frame_width_px) for path in paths})
+        known = list({code.payload: code for photo in measured.values() for code in photo.sightings}.values())
+        unread = {
+            path: (photo, example, known)
+            for path, photo in measured.items()
+            if (example := labelled.get(path.resolve()))
+            and len(photo.sightings) < min(len(example.labels.codes), MOST_CODES)
+        }
+        measured |= each("Labelled codes", _add_labelled, unread)
+        left_out = {
+            str(path): why for path, photo in measured.items() if (why := verdict.why_unusable(photo))
+        }
+        usable = [photo for path, photo in measured.items() if str(path) not in left_out]
+        _require_enough(len(usable), len(paths), left_out, errors)
+
+        frame = _frame(usable, fov_deg, warnings)
+        # Alternate photos make the two halves, and each photo is predicted by the half that it is not in.
+        halves = [_camera(usable[start::2], frame) for start in (1, 0)]
+        half_of = {photo.path: place % 2 for place, photo in enumerate(usable)}
+        tasks = {
+            path: (photo, halves[half_of.get(path, 0)], readers, place)
+            for place, (path, photo) in enumerate(measured.items())
+            if photo.shots
+        }
+        comparisons = each("Decoding", _compare, tasks)
+    _require_enough(len(comparisons), len(paths), left_out, errors)
+
+    validation, held_out = (
+        agreements(list(comparisons.values()), kind) for kind in ("simulated", "predicted")
+    )
+    profile = Profile(
+        name=profile_file.stem if profile_file else "calibrated",
+        description="Made by harness calibrate.",
+        validity=verdict.validity(len(usable), validation, held_out),
+        camera=_camera(usable, frame),
+    )
+    compared = [(measured[path], codes) for path, codes in comparisons.items()]
+    warnings += verdict.warnings_on(usable, validation, held_out)
+    if profile_file:
+        save_profile(profile, profile_file)
+        save_image(side_by_side(compared), crops_file(profile_file))
+    return Calibration(profile, validation, held_out, compared, left_out, warnings, errors)
+
+
+def crops_file(profile_file: Path) -> Path:
+    return profile_file.with_suffix(".crops.png")
+
+
+def _decoders(names: Sequence[str]) -> tuple[dict[str, Decoder], list[str]]:
+    decoders, warnings = {}, []
+    for name in names or DECODERS:
+        decoder = Source(name).validate(method_class("decoder", name), {})
+        try:
+            decoder.prepare()
+            decoders[name] = decoder
+        except UnavailableError as error:
+            if names:
+                raise
+            warnings.append(f"{name} was left out: {error}")
+    return decoders, warnings
+
+
+def _labelled(folder: Path) -> dict[Path, Any]:
+    from localizers.data.photos import Photos
+
+    return {(folder / example.name).resolve(): example for example in Photos(path=folder).examples(seed=0)}
+
+
+def _each(
+    pool: Pool,
+    errors: dict[str, str],
+    title: str,
+    function: Callable[..., Any],
+    tasks: dict[Path, tuple[Any, ...]],
+) -> dict[Path, Any]:
+    """The results in the tasks' order. A photo whose work fails is noted in `errors`, and the rest go on."""
+    results = {}
+    with progress_bar(title, len(tasks)) as show:
+        for done, ((path, _), result) in enumerate(pool.map(partial(_call, function), tasks.items()), 1):
+            if isinstance(result, Failure):
+                errors[str(path)] = result.cause.removeprefix(f"{path}: ")
+            else:
+                results[path] = result
+            show(done)
+    return {path: results[path] for path in tasks if path in results}
+
+
+def _call(function: Callable[..., Any], task: tuple[Path, tuple[Any, ...]]) -> Any:
+    return function(*task[1])
+
+
+def _add_labelled(photo: Photo, example: Any, known: list[Sighting]) -> Photo:
+    sample = example.load()
+    return with_labelled_codes(photo, sample.photo.luma, sample.codes, known)
+
+
+def _compare(photo: Photo, camera: Camera, decoders: dict[str, Decoder], place: int) -> list[Comparison]:
+    return [
+        compare(shot, camera, decoders, seed=MOST_CODES * place + k) for k, shot in enumerate(photo.shots)
+    ]
+
+
+def _require_enough(count: int, given: int, left_out: dict[str, str], errors: dict[str, str]) -> None:
+    if count < verdict.LEAST_PHOTOS:
+        causes = [verdict.tally(left_out), *(f"{file}: {cause}" for file, cause in list(errors.items())[:3])]
+        because = "".join(f"; {cause}" for cause in causes if cause)
+        raise InputError(
+            f"too few usable photos: {count} of {given}, and a profile needs {verdict.LEAST_PHOTOS}{because}"
+        )
+
+
+def _frame(usable: list[Photo], fov_deg: float | None, warnings: list[str]) -> dict[str, Any]:
+    [((width_px, height_px), _)] = Counter(photo.frame_px for photo in usable).most_common(1)
+    from_exif = [photo.fov_deg for photo in usable if photo.fov_deg]
+    if not (fov_deg or from_exif):
+        warnings.append(
+            f"EXIF gives no focal length, so distances assume a field of view of {Camera().fov_deg} "
+            "degrees (26 mm equivalent). Give another with --fov."
+        )
+    fov_deg = fov_deg or round(median(from_exif or [Camera().fov_deg]), 1)
+    return {"frame_width_px": max(width_px, 64), "frame_height_px": max(height_px, 64), "fov_deg": fov_deg}
+
+
+def _camera(photos: list[Photo], frame: dict[str, Any]) -> Camera:
+    return pooled_camera([list(filter(is_usable, photo.shots)) for photo in photos], **frame)

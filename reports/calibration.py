@@ -1,0 +1,81 @@
+"""A calibration for people: its figures, and real and simulated codes side by side."""
+
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+from PIL import Image, ImageDraw
+
+from harness.calibration.result import Calibration, Compared
+from harness.calibration.validation import KINDS, Agreement
+from harness.calibration.verdict import tally
+from harness.capture.settings import SPREADS
+from harness.terminal import printable
+from harness.types import Luma
+from reports.document import Block, Paragraph, Table
+
+_MOST_CROPS, _COLUMNS = 24, 2
+_GAP_PX, _CAPTION_PX = 6, 18
+_TITLES = ("photo", "simulated", "predicted by the other half")
+
+
+def summary(result: Calibration) -> list[Block]:
+    camera = result.profile.camera
+    codes = sum(len(comparisons) for _, comparisons in result.compared)
+    values = pd.DataFrame(
+        [(name, getattr(camera, name), getattr(camera, spread)) for name, spread in SPREADS.items()],
+        columns=["parameter", "median", "spread"],
+    )
+    frame = f"{camera.frame_width_px}x{camera.frame_height_px} frames, {camera.fov_deg:g} degrees wide"
+    blocks: list[Block] = [Paragraph(f"Measured {codes} codes in {len(result.compared)} photos.")]
+    if result.left_out:
+        blocks.append(Paragraph(f"Photos left out of the profile: {tally(result.left_out)}."))
+    return [
+        *blocks,
+        Table("profile", f"Profile {result.profile.name}: {frame}", values, values.astype(str)),
+        _table("validation", "Each photo against its rendering, over a ladder of sizes", result.validation),
+        _table(
+            "held_out", "Each half of the photos predicted by the other, from pose alone", result.held_out
+        ),
+    ]
+
+
+def _table(name: str, caption: str, figures: dict[str, Agreement]) -> Table:
+    data = pd.DataFrame([{"decoder": decoder} | asdict(one) for decoder, one in figures.items()])
+    shown = pd.DataFrame(
+        {
+            "decoder": decoder,
+            "frames": str(one.frames),
+            "same outcome": f"{one.agreement:.1%}",
+            "95% interval": "{:.0%}-{:.0%}".format(*one.agreement_interval),
+            "real": f"{one.real_rate:.1%}",
+            "simulated": f"{one.simulated_rate:.1%}",
+            "limit error": "-" if one.median_limit_error is None else f"{one.median_limit_error:.0%}",
+        }
+        for decoder, one in figures.items()
+    )
+    return Table(name, caption, data, shown)
+
+
+def side_by_side(compared: Compared) -> Luma:
+    """Evenly from the best rendering to the worst, so that the sheet flatters nothing."""
+    codes = [(photo.path, code) for photo, comparisons in compared for code in comparisons]
+    codes.sort(key=lambda named: named[1].picture_error)
+    shown = np.linspace(0, len(codes) - 1, min(len(codes), _MOST_CROPS)).round().astype(int)
+    cell_px = max(codes[0][1].thumbnails["real"].shape) + _GAP_PX
+    width_px, height_px = len(KINDS) * cell_px + 3 * _GAP_PX, cell_px + _CAPTION_PX
+    rows = -(-len(shown) // _COLUMNS)
+    sheet = Image.new("L", (_COLUMNS * width_px, _CAPTION_PX + rows * height_px), 255)
+    pen = ImageDraw.Draw(sheet)
+    for place, index in enumerate(shown):
+        path, code = codes[index]
+        left, top = _GAP_PX + place % _COLUMNS * width_px, _CAPTION_PX + place // _COLUMNS * height_px
+        name = printable(f"{path.parent.name}/{path.name}".lstrip("/"))[-60:]
+        pen.text(
+            (left, top + 2), f"{name}: differs by {code.picture_error:.0%} of the contrast", 0, font_size=13
+        )
+        for column, (kind, title) in enumerate(zip(KINDS, _TITLES, strict=True)):
+            sheet.paste(Image.fromarray(code.thumbnails[kind]), (left + column * cell_px, top + _CAPTION_PX))
+            if place < _COLUMNS:
+                pen.text((left + column * cell_px, 2), title, 0, font_size=13)
+    return np.asarray(sheet)
