@@ -5,6 +5,8 @@ from torch import Tensor
 
 from generators.artcoder.reader import Canvas, Reader
 
+_SHARE_OF_PLAIN = 0.6
+
 
 class CameraReader(Reader):
     """Samples through a blur that crosses modules, and sets each threshold by the neighbourhood.
@@ -16,12 +18,18 @@ class CameraReader(Reader):
         super().__init__(canvas, canvas.gaussians(blur), eta=2 * margin)
         self.blur = _overlapping_gaussians(canvas, blur)
         self.window = _overlapping_gaussians(canvas, window) if window else None
+        # Deep in an area of one colour, not even a black and white code stands out from its neighbourhood.
+        plain = canvas.light.repeat_interleave(canvas.module_px, 0).repeat_interleave(canvas.module_px, 1)
+        self.margins = (
+            (_SHARE_OF_PLAIN * self._contrast(plain)).clamp(max=margin).masked_fill(canvas.solid, -1)
+        )
 
     def shortfall(self, picture: Tensor) -> Tensor:
-        grey = torch.tensordot(self.luma, picture, 1)
+        return self.margins - self._contrast(torch.tensordot(self.luma, picture, 1))
+
+    def _contrast(self, grey: Tensor) -> Tensor:
         threshold = 0.5 if self.window is None else _on_white(self.window, grey)
-        lacking = self.eta / 2 - self.sign * (_on_white(self.blur, grey) - threshold)
-        return lacking.masked_fill(self.canvas.solid, -1)
+        return self.sign * (_on_white(self.blur, grey) - threshold)
 
 
 def _overlapping_gaussians(canvas: Canvas, sigma: float) -> Tensor:

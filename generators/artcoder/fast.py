@@ -33,7 +33,7 @@ class Stage:
 
 
 # At half size a module is small beside the style's strokes, which is what dissolves it into them.
-COARSE = Stage(steps=16, first_rate=0.1, last_rate=0.06, deep_share=0)
+COARSE = Stage(steps=14, first_rate=0.1, last_rate=0.06, deep_share=0)
 FINE = Stage(steps=FAST_STEPS, first_rate=0.052, last_rate=0.005, deep_share=0.25)
 _MOMENTUM = 0.62
 _LOOK_AHEAD = 0.2  # the newest gradient's share in a step, as in Nesterov's method

@@ -122,9 +122,9 @@ class Vgg:
             if index in self.taps:
                 add_gradient(self.taps.index(index), as_rows(output), as_rows(gradient))
             gradient = self.convolutions[index].backward(gradient, output)
-        return gradient[0].to(torch.float32, memory_format=torch.contiguous_format).contiguous()
+        return gradient[0].contiguous().float()
 
 
 def _unpool(gradient: Tensor, choices: Tensor, pooled: Tensor) -> Tensor:
-    spread = functional.max_unpool2d(gradient, choices, 2, output_size=pooled.shape[2:])
+    spread = torch.ops.aten.max_unpool2d(gradient, choices, pooled.shape[2:])  # its wrapper imports SymPy
     return spread.contiguous(memory_format=torch.channels_last)

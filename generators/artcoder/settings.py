@@ -12,7 +12,7 @@ from harness.types import Design
 
 STYLE_WEIGHT = 1e15
 CONTENT_WEIGHT = 1e8
-FAST_STEPS, PAPER_STEPS = 28, 10_000
+FAST_STEPS, PAPER_STEPS = 26, 10_000
 _FAST_S_PER_MEGAPIXEL = 0.9
 # A larger symbol is stylised with smaller modules and then enlarged, which holds memory under 4 GB.
 MAX_SIDE_PX = 1280
