@@ -1,0 +1,43 @@
+import io
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from PIL import Image
+from pydantic import ValidationError
+
+PICTURE = np.random.default_rng(0).integers(0, 256, (40, 40))
+needs_extra = pytest.mark.skipif(not find_spec("albumentations"), reason="albumentations is not installed")
+
+
+@pytest.mark.parametrize("quality", [10, 90])
+def test_jpeg_is_what_another_encoder_makes_of_the_frame(shoot, quality):
+    Image.fromarray(shoot(PICTURE).luma).save(file := io.BytesIO(), "JPEG", quality=quality)
+    difference = shoot(PICTURE, jpeg_quality=quality).luma - np.asarray(Image.open(file), int)
+    assert np.abs(difference).mean() < 0.1
+    assert (
+        shoot(PICTURE, jpeg_quality=quality).luma != shoot(PICTURE, jpeg_quality="none").luma
+    ).mean() > 0.2
+
+
+@needs_extra
+def test_albumentations_steps_run_last_and_on_every_frame(shoot):
+    changed = shoot(PICTURE, albumentations={"InvertImg": None, "HorizontalFlip": {}}).luma
+    assert (changed == 255 - shoot(PICTURE).luma[:, ::-1]).all()
+
+
+@needs_extra
+def test_albumentations_draws_follow_the_seed(shoot):
+    steps = {"GaussNoise": {"std_range": ["0.05", "0.05"]}}
+    first, again, other = (shoot(PICTURE, seed, albumentations=steps).luma for seed in (0, 0, 1))
+    assert (first == again).all() and (first != other).mean() > 0.5
+
+
+@needs_extra
+@pytest.mark.parametrize(
+    ("steps", "message"),
+    [({"GausNoise": None}, "no transform"), ({"GaussNoise": {"var_limit": 5}}, "var_limit")],
+)
+def test_a_wrong_albumentations_step_is_refused(ideal, steps, message):
+    with pytest.raises(ValidationError, match=message):
+        ideal(albumentations=steps)
