@@ -92,6 +92,10 @@ class _Patch:
         self._along = [sheet.in_modules(points[..., k], k).astype(np.float32) for k in (0, 1)]
         self.inside = _sampled(np.abs(points).max(axis=2) < 1 - 1 / modules)
         self.inside &= np.pad(np.ones((height - 2 * _RIM_PX, width - 2 * _RIM_PX), bool), _RIM_PX)
+        columns, rows = (_sampled(at).astype(int).clip(0, modules - 1) for at in self._along)
+        is_clear = self.inside & (cv2.erode(sheet.likeness, np.ones((3, 3)))[rows, columns] > 0)  # of a logo
+        if is_clear.sum() > self.inside.sum() / 4:
+            self.inside = is_clear
         self._sheet, self._module_px = sheet, sheet.module_px
         self._sharp = lru_cache(maxsize=8)(self._draw_sharp)  # the derivatives ask for it again and again
         self._blurred = lru_cache(maxsize=10)(self._draw_blurred)

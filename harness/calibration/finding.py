@@ -17,6 +17,7 @@ from harness.types import Corners, Luma, Matrix
 
 MOST_CODES = 3  # of one photo; more would say little that is new about the camera
 _LEAST_LIKENESS = 0.6
+_NEIGHBOURS = 4
 _SEARCH_SIDES_PX = (2048, 1000, 500)
 
 
@@ -40,13 +41,17 @@ def find_codes(photo: Luma) -> list[Sighting]:
 
 
 def code_within(photo: Luma, corners: Corners, known: Sequence[Sighting]) -> Sighting | None:
-    """The code inside labelled corners. One past reading is recognised if another photo showed it."""
+    """The code inside labelled corners. One past reading is recognised if it is `known`, likeliest first."""
     if cv2.contourArea(corners.astype(np.float32), oriented=True) < 0:
         corners = corners[::-1]
     turns = [np.roll(corners, turn, axis=0) for turn in range(4)]
     guesses = [(Grid(turn, version_of(code.sheet.dark)), code) for code in known for turn in turns]
     ranked = sorted(guesses, key=lambda guess: -flat_likeness(photo, guess[0], guess[1].sheet.dark))
-    tries = (_fitted(photo, grid, code.sheet.dark, code.payload) for grid, code in ranked[:3])
+    # A flat grid misses a code that is bent or nearly edge-on, so the likeliest are aligned regardless.
+    tries = (
+        _fitted(photo, grid, code.sheet.dark, code.payload)
+        for grid, code in ranked[:2] + guesses[: 4 * _NEIGHBOURS]
+    )
     # Another code of the same version shares the fixed patterns, and often the padding.
     return next((code for code in tries if code and (code.sheet.likeness < 0).mean() < 0.02), None)
 

@@ -71,7 +71,8 @@ def _refined(
 
     fit = least_squares(
         lambda part: errors(whole(part)), start[free], bounds=(_LEAST[free], _MOST[free]),
-        loss="soft_l1", f_scale=0.1, x_scale="jac", ftol=3e-3, max_nfev=20,
+        loss="soft_l1", f_scale=0.1, x_scale=1, ftol=1e-3, max_nfev=30,
+        diff_step=1e-3,  # the chain works in single precision
     )  # fmt: skip
     return whole(fit.x), fit.cost
 

@@ -9,7 +9,7 @@ from harness.calibration.validation import Agreement
 
 LEAST_PHOTOS = 3
 _ENOUGH_PHOTOS = 10
-_LEAST_AGREEMENT = 0.9
+_LEAST_AGREEMENT = 0.85  # a photo moved by a fiftieth of a module agrees with itself on about 0.9
 _MOST_RATE_GAP = 0.05
 
 

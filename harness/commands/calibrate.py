@@ -58,10 +58,9 @@ def calibrate(
     with Pool(workers) as pool:
         each = partial(_each, pool, errors)
         measured = each("Fitting", measure_photo, {path: (path, frame_width_px) for path in paths})
-        known = list({code.payload: code for photo in measured.values() for code in photo.sightings}.values())
         unread = {
-            path: (photo, example, known)
-            for path, photo in measured.items()
+            path: (photo, example, _known_codes(list(measured.values()), place))
+            for place, (path, photo) in enumerate(measured.items())
             if (example := labelled.get(path.resolve()))
             and len(photo.sightings) < min(len(example.labels.codes), MOST_CODES)
         }
@@ -146,6 +145,13 @@ def _each(
 
 def _call(function: Callable[..., Any], task: tuple[Path, tuple[Any, ...]]) -> Any:
     return function(*task[1])
+
+
+def _known_codes(photos: list[Photo], place: int) -> list[Sighting]:
+    """Each code once, from the photos nearest in the list first, as a series tends to show the same one."""
+    nearest = sorted(range(len(photos)), key=lambda other: abs(other - place))
+    codes = (code for other in nearest for code in photos[other].sightings)
+    return list({code.sheet.dark.tobytes(): code for code in codes}.values())
 
 
 def _add_labelled(photo: Photo, example: Any, known: list[Sighting]) -> Photo:

@@ -1,0 +1,36 @@
+import pytest
+from pytest import approx
+
+from harness.calibration.ladder import STEP, climb, rungs
+from harness.calibration.validation import Comparison, agreements
+from harness.decoders.zxing import ZXing
+
+
+def compared(real, simulated):
+    reads = {"real": real, "simulated": simulated}
+    return Comparison({kind: {"d": [mark == "x" for mark in marks]} for kind, marks in reads.items()}, {}, 0)
+
+
+@pytest.mark.parametrize(("module_px", "modules", "top_px"), [(40, 25, 6), (3, 25, 3), (8, 177, 600 / 177)])
+def test_the_ladder_never_enlarges_and_ends_at_a_pixel_a_module(module_px, modules, top_px):
+    ladder = rungs(module_px, modules)
+    assert ladder[0] == approx(top_px) and 1 <= ladder[-1] < STEP
+
+
+def test_the_ladder_goes_down_to_where_reading_fails_and_another_payload_is_no_read(photograph):
+    photo, zooms = photograph(roll_deg=20)[0], [1, 0.6, 0.18]
+    assert climb(photo, zooms, {"d": ZXing()}, b"https://example.org/a") == {"d": [True, True, False]}
+    assert climb(photo, zooms, {"d": ZXing()}, b"another") == {"d": [False] * 3}
+
+
+def test_agreement_rates_and_limits_by_hand():
+    photos = [[compared("xx...", "xxxx."), compared(".....", ".....")], [compared("x.x..", "xxxx.")]]
+    figures = agreements(photos, "simulated")["d"]
+    assert (figures.frames, figures.agreement) == (15, approx(11 / 15))
+    assert (figures.real_rate, figures.simulated_rate) == approx((4 / 15, 8 / 15))
+    assert figures.agreement_interval == approx((0.6, 0.8))
+    assert (figures.median_limit_error, figures.median_limit_ratio) == approx((STEP**2 - 1, STEP**2))
+
+
+def test_a_code_that_is_never_read_has_no_limit():
+    assert agreements([[compared("...", "...")]], "simulated")["d"].median_limit_error is None
