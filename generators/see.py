@@ -14,6 +14,7 @@ from harness.types import Code, Design, Matrix, Rgb
 _ROUNDS = 20
 _FIRST_RADIUS, _LAST_RADIUS = 0.25, 0.5  # of a spot, in modules
 _WINDOW_MODULES = 3
+_LOCAL_MARGIN = 0.1
 _OVERSHOOT = 6  # grey levels, as a repair also moves the threshold towards the spot
 
 
@@ -21,7 +22,7 @@ class See(NeuralGenerator):
     """After Xu et al.'s SEE: stylise a dotted code, then repair the modules that this spoilt."""
 
     margin: float = Field(0.4, ge=0, le=0.9)
-    """How far beyond the threshold a robust pixel lies, as a share of the way to black or white."""
+    """How far from mid-grey a robust pixel lies, as a share of the way to black or white."""
     robust_share: float = Field(0.8, gt=0, le=0.95)
     """The share of a module's sampling weight that must fall on robust pixels."""
 
@@ -74,8 +75,8 @@ class See(NeuralGenerator):
     def _robust_limits(self, luma: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """By the neighbourhood's mean, as a scanner close up, and by mid-grey, as one far away."""
         local = cv2.blur(luma, (_WINDOW_MODULES * self.module_px,) * 2)
-        dark, light = np.minimum(local, 127.5), np.maximum(local, 127.5)
-        return dark * (1 - self.margin), light + self.margin * (255 - light)
+        dark = np.minimum(local * (1 - _LOCAL_MARGIN), 127.5 * (1 - self.margin))
+        return dark, np.maximum(local + _LOCAL_MARGIN * (255 - local), 127.5 * (1 + self.margin))
 
     def _with_spots(self, picture: Rgb, wanted_luma: np.ndarray, modules: Matrix, radius: float) -> Rgb:
         disc = rounded_square(self.module_px, 2 * radius * self.module_px, radius * self.module_px)

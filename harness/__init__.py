@@ -7,9 +7,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from harness.commands.check import assert_scans, check, check_each
     from harness.commands.calibrate import calibrate
     from harness.commands.catalogue import catalogue
+    from harness.commands.check import assert_scans, check, check_each
     from harness.commands.compare import compare, save_baseline
     from harness.commands.generate import generate
     from harness.commands.locate import locate
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from harness.errors import GenerationError, HarnessError, InputError
     from harness.methods import Decoder, Generator
     from harness.types import Code, Design, rectangle
+    from localizers.base import Find, Localizer
 
 _HOMES = {
     "harness.commands.calibrate": ("calibrate",),

@@ -7,7 +7,7 @@ from generators.artcoder.memory import recycled_memory
 from generators.artcoder.settings import PAPER_STEPS, NeuralGenerator
 from generators.artcoder.target import code_target, is_readable
 from harness.errors import GenerationError
-from harness.types import Code, Design, Matrix, Rgb
+from harness.types import Code, Design, Rgb
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -17,8 +17,7 @@ if TYPE_CHECKING:
 
 _PAPER_S_PER_MEGAPIXEL = 3.0
 _LEAST_ROBUST_ETA = 0.5
-_MENDING_MARGINS = (0.01, 0.03, 0.06, 0.1, 0.15)
-_MENDING_BLUR = 0.1  # in modules
+_MENDING_MARGINS = (0.01, 0.03, 0.06, 0.1, 0.2)  # in grey, and also added to the kernel's width in modules
 _ZXING_WINDOW_PX = 12  # the Gaussian width of its 40 px box
 _NO_COMPETITION_ETA = 0.96  # with every module's loss always on, each centre ends up black or white
 
@@ -51,12 +50,13 @@ class ArtCoder(NeuralGenerator):
     def generate(self, design: Design) -> Code:
         with recycled_memory():
             problem, picture, steps = self.solve(design)
+            reader = self._reader(problem.output)
             for mending, symbol in enumerate(self._candidates(problem, picture)):
-                if self._is_acceptable(self.framed(symbol, design, problem.matrix)):
-                    metrics = problem.measure(symbol, self._reader(problem.output))
-                    return self.framed(
-                        symbol, design, problem.matrix, **metrics, steps=steps, mending=mending
-                    )
+                # A low eta is asked for to see scanners fail, so there the paper's own sampling is decoded.
+                seen = reader.redrawn(symbol) if self.eta < _LEAST_ROBUST_ETA else symbol
+                if not self.code_loss or is_readable(self.framed(seen, design, problem.matrix)):
+                    metrics = problem.measure(symbol, reader) | {"steps": steps, "mending": mending}
+                    return self.framed(symbol, design, problem.matrix, **metrics)
         raise GenerationError("ZXing cannot read the stylised code: raise eta, sigma or module_px")
 
     def solve(self, design: Design) -> "tuple[Problem, Tensor, int]":
@@ -68,7 +68,8 @@ class ArtCoder(NeuralGenerator):
 
         assert design.content is not None and design.style is not None
         dtype = torch.float32 if self.solver == "paper" else None
-        problem = Problem(self, design.content, design.style, self._target(design), self._enforced, dtype)
+        matrix = code_target(design, self.version_for(design), self.level)
+        problem = Problem(self, design.content, design.style, matrix, self._enforced, dtype)
         if self.solver == "paper":
             return problem, *paper.solve(problem, self.learning_rate, self.code_weight, self.competition)
         return problem, *fast.solve(problem)
@@ -80,21 +81,16 @@ class ArtCoder(NeuralGenerator):
         dark or light area can pass a module's centre, unless that stands out from its surroundings.
         """
         from generators.artcoder.camera_reader import CameraReader
+        from generators.artcoder.reader import Reader
 
         canvas = problem.output
         is_literal = self.solver == "paper" and canvas.side_px == picture.shape[1]
         yield problem.symbol(picture, [] if is_literal else self._enforced(canvas))
         for margin in _MENDING_MARGINS:
-            local = CameraReader(canvas, _MENDING_BLUR + margin, _ZXING_WINDOW_PX / canvas.module_px, margin)
-            yield problem.symbol(picture, [local, *self._enforced(canvas)])
-
-    def _is_acceptable(self, code: Code) -> bool:
-        # A low eta is asked for to see scanners fail, so the single threshold of eq. 8 is enough.
-        is_fragile = self.eta < _LEAST_ROBUST_ETA
-        return not self.code_loss or is_readable(code) or (is_fragile and is_readable(code, True))
-
-    def _target(self, design: Design) -> Matrix:
-        return code_target(design, self.version_for(design), self.level)
+            width = self.sigma + margin
+            local = CameraReader(canvas, width, _ZXING_WINDOW_PX / canvas.module_px, margin)
+            wide = Reader(canvas, canvas.gaussians(width), self.eta)
+            yield problem.symbol(picture, [local, wide, *self._enforced(canvas)])
 
     def _reader(self, canvas: "Canvas", eta: float | None = None) -> "Reader":
         from generators.artcoder.reader import Reader

@@ -101,7 +101,7 @@ class Vgg:
         trace = Trace([], {})
         for index, convolution in enumerate(self.convolutions[: self.taps[depth - 1] + 1]):
             if index - 1 in self.pooled:
-                features, trace.pool_choices[index - 1] = functional.max_pool2d_with_indices(features, 2)
+                features, trace.pool_choices[index - 1] = functional.max_pool2d_with_indices(features, (2, 2))
             features = convolution.forward(features)
             trace.outputs.append(features)
         return trace

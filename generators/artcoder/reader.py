@@ -5,9 +5,10 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from generators.drawing import per_pixel
+from generators.artcoder.network import as_tensor
+from generators.drawing import draw_modules, per_pixel
 from generators.picture import solid_modules
-from harness.types import Matrix
+from harness.types import Matrix, Rgb
 
 _ROUNDING = 1 / 255  # kept in hand, so that a module still passes once it is saved in 8 bits
 _AT_THRESHOLD = 0.004
@@ -63,6 +64,11 @@ class Reader:
     def shortfall(self, picture: Tensor) -> Tensor:
         """Eq. 9: positive for an error module, by the grey that it lacks."""
         return self.eta / 2 - self.sign * (self.sample(picture) - 0.5)
+
+    def redrawn(self, symbol: Rgb) -> Rgb:
+        """Eq. 8: the modules in black and white, as this reader finds them."""
+        dark = self.sample(as_tensor(symbol, self.luma.device)) < 0.5
+        return draw_modules(dark.cpu().numpy(), self.canvas.module_px)
 
     def measure(self, picture: Tensor) -> dict[str, float]:
         wrong = self.shortfall(picture) > 0

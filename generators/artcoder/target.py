@@ -14,7 +14,6 @@ def code_target(design: Design, version: int, level: Level) -> Matrix:
     return reshuffle(design.payload, version, level, grey < 127.5, abs(grey - 127.5))
 
 
-def is_readable(code: Code, fixed_threshold: bool = False) -> bool:
-    decoder = ZXing(binarizer="FixedThreshold" if fixed_threshold else "LocalAverage")
-    read = decoder.decode(to_luma(code.image))
+def is_readable(code: Code) -> bool:
+    read = ZXing().decode(to_luma(code.image))
     return read is not None and code.payload is not None and is_payload(read, code.payload)

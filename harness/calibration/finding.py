@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -19,6 +20,7 @@ MOST_CODES = 3  # of one photo; more would say little that is new about the came
 _LEAST_LIKENESS = 0.6
 _NEIGHBOURS = 4
 _SEARCH_SIDES_PX = (2048, 1000, 500)
+_STANDARD_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCodeModel2)
 
 
 @dataclass(frozen=True)
@@ -69,16 +71,17 @@ def _readings(photo: Luma) -> Iterator[tuple[Grid, Matrix, bytes]]:
     for zoom in sorted({min(1, side_px / size_px.max()) for side_px in _SEARCH_SIDES_PX}, reverse=True):
         view = resample(photo, size_px * zoom)
         readings = []
-        for barcode in zxingcpp.read_barcodes(view, formats=zxingcpp.BarcodeFormat.QRCodeModel2):
+        for barcode in zxingcpp.read_barcodes(view, formats=_STANDARD_QR):
             at = barcode.position
             corners = np.array(
                 [(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
             )
-            grid = Grid(corners * size_px / view.shape[::-1], int(barcode.extra["Version"]))
-            readings.append((grid, barcode))
-        for grid, barcode in sorted(readings, key=lambda reading: -reading[0].module_px):
+            facts: Any = barcode.extra
+            grid = Grid(corners * size_px / view.shape[::-1], int(facts["Version"]))
+            readings.append((grid, barcode, facts))
+        for grid, barcode, facts in sorted(readings, key=lambda reading: -reading[0].module_px):
             sampled = np.array(barcode.to_image(scale=1, add_quiet_zones=False)) - 127.5
-            matrix = corrected(sampled, barcode.extra["ECLevel"], barcode.extra["DataMask"])
+            matrix = corrected(sampled, facts["ECLevel"], facts["DataMask"])
             if matrix is not None:
                 yield grid, matrix, barcode.bytes
 

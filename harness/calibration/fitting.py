@@ -53,8 +53,8 @@ def fit_shot(photo: Luma, sighting: Sighting) -> Shot:
     blended = (power(drawn / np.float32(255), edges.edge_gamma) - black) / (white - black)
 
     x, y = box_shares(crop.shape, sheet.corners)
-    by_module = _at_modules(sheet, crop / np.float32(255), blended, *np.broadcast_arrays(x, y))
-    lighting, light = fit_lighting(*by_module, capture)
+    greys, mixes, xs, ys = _at_modules(sheet, crop / np.float32(255), blended, *np.broadcast_arrays(x, y))
+    lighting, light = fit_lighting(greys, mixes, xs, ys, capture)
     light["noise"], light["noise_grain_px"] = fit_noise(crop, drawn, sheet.covers(crop.shape), capture)
     capture = capture.model_copy(update=light)
     marks = _marks(crop, lit_greys(blended, x, y, lighting, capture), sheet)

@@ -51,5 +51,7 @@ class Verdict:
 
     def as_json(self) -> dict[str, Any]:
         record = {name: value for name, value in asdict(self).items() if name not in ("task", "marked")}
-        conditions = self.task.capture.model_dump(include={"size_cm", "distance_cm", "medium", "surround"})
+        conditions = self.task.capture.model_dump(
+            include={"size_cm", "distance_cm", "medium", "surround", "uneven_light", "glare"}
+        )
         return record | {"conditions": conditions | {"camera": self.task.camera}}

@@ -35,9 +35,11 @@ def quoted_payload(verdict: Verdict) -> str:
 def summary(verdict: Verdict) -> list[str]:
     capture = verdict.task.capture
     failing = [name for name, limits in verdict.decoders.items() if not limits.passed]
+    light = [name for name, amount in (("shadow", capture.uneven_light), ("glare", capture.glare)) if amount]
+    medium = f"{capture.medium} with {_listed(light)}" if light else capture.medium
     asked = (
         f"{f'Fails {_listed(failing)}' if failing else 'Scans'} at {capture.size_cm:g} cm from "
-        f"{capture.distance_cm:g} cm (simulated: {capture.medium}, {verdict.task.camera}, 95% of attempts)."
+        f"{capture.distance_cm:g} cm (simulated: {medium}, {verdict.task.camera}, 95% of attempts)."
     )
     verb = "Print" if capture.medium == "print" else "Show"
     if verdict.min_size_cm is None:

@@ -40,7 +40,9 @@ def command(*arguments):
 
 
 def success_rate(code, **conditions):
-    cell = Cell.of(load_profile("phone-720p"), medium="print", **{"size_cm": 3} | conditions)
+    cell = Cell.of(
+        load_profile("phone-720p"), medium="print", uneven_light=0.4, **{"size_cm": 3} | conditions
+    )
     scene = Scene(code, cell.capture)
     attempts = [scan_attempt(scene, [ZXing().decode], cell.draws(1, trial), 5)[0] for trial in range(30)]
     return np.mean([attempt.outcome == "decoded" for attempt in attempts])
@@ -92,6 +94,12 @@ def test_export_scale_margin_and_kind_do_not_change_the_answer(saved, plain):
         assert check(picture).decoders == usual
     for vector in (saved("a.svg", unit="mm"), saved("a.pdf")):
         assert check(vector).max_distance_cm == pytest.approx(usual["zxing"].max_distance_cm, rel=0.05)
+
+
+@pytest.mark.parametrize("medium", ["print", "screen"])
+def test_a_pale_code_reaches_less_far(saved, medium):
+    pale, black = (check(saved(dark=colour), medium=medium) for colour in ("#d8d8d8", "black"))
+    assert pale.max_distance_cm < 0.8 * black.max_distance_cm and pale.findings[0].kind == "contrast"
 
 
 def test_without_a_quiet_zone_it_fails_on_a_dark_page(saved):
