@@ -165,18 +165,25 @@ def _printed_lines(seen: np.ndarray, wanted: np.ndarray, modules: int) -> np.nda
     effects += [cv2.Sobel(wanted, -1, *order) for order in ((2, 0), (0, 2), (1, 1))]
     others = np.stack(effects, axis=-1).reshape(wanted.size, -1)
     error = wanted - seen
-    error -= (others @ np.linalg.lstsq(others, error.ravel())[0]).reshape(error.shape)
+    is_clear = _clear_of_marks(error, len(seen) // (modules + 2))
+    error -= (others @ np.linalg.lstsq(others[is_clear.ravel()], error[is_clear])[0]).reshape(error.shape)
     even = np.linspace(-1, 1, modules + 1)
     centres = (np.arange(len(seen)) - (len(seen) - 1) / 2) * spacing
     hats = (1 - np.abs(centres - even[:, None]) * modules / 2).clip(0)
     lines = []
     for axis, slope in enumerate((across, down)):
-        weighted = slope / (1 + error**2)
+        weighted = is_clear * slope / (1 + error**2)
         normal = hats * (weighted * slope).sum(axis) @ hats.T
         damped = normal + (0.03 * normal.diagonal().mean() + 1e-6) * np.eye(modules + 1)
         shifts = np.linalg.solve(damped, hats @ (weighted * error).sum(axis))
         lines.append(even + shifts.clip(-0.6 / modules, 0.6 / modules))
     return np.array(lines)
+
+
+def _clear_of_marks(error: np.ndarray, per_module: int) -> np.ndarray:
+    """A logo upsets the evening of light for some modules round it, where edges then seem to have moved."""
+    nearby = cv2.blur(error**2, (_LOCAL_MODULES * per_module | 1,) * 2)
+    return nearby <= 3 * np.quantile(nearby, 0.3)
 
 
 def _step(seen: np.ndarray, wanted: np.ndarray, terms: np.ndarray, spacing: float) -> np.ndarray:
