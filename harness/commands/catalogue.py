@@ -43,7 +43,6 @@ def catalogue() -> list[Entry]:
         entries.append(Entry("scenarios", name, read_scenario(path).data.get("description", "")))
     entries += [Entry("papers", name, title) for name, (title, _) in PAPERS.items()]
     entries += [Entry("papers", name, title) for name, title in published.PAPERS.items()]
-    entries += [Entry("papers", name, title) for name, title in published.PAPERS.items()]
     styles = [name for name in BUILTIN_PICTURES if name not in PHOTOS]
     for role, names in (("content", PHOTOS), ("style", styles)):
         entries.append(Entry("pictures", role, f"builtin:NAME, where NAME is one of {', '.join(names)}."))

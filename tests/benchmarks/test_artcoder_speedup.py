@@ -1,7 +1,7 @@
 """The default solver, as a whole command, against 400 steps of the authors' recipe.
 
-The recipe is written out here with torch's own layers, autograd and Adam, so that it shares no arithmetic with
-the solver. It also scores both results.
+The recipe is written out here with torch's own layers, autograd and Adam, so that it shares no arithmetic
+with the solver. It also scores both results.
 """
 
 import time
@@ -66,10 +66,8 @@ class Recipe:
         bell = torch.exp(-((torch.arange(MODULE_PX) - (MODULE_PX - 1) / 2) ** 2) / (2 * 1.5**2))
         kernel = torch.tensor([0.299, 0.587, 0.114]).view(1, 3, 1, 1) * bell.outer(bell) / bell.sum() ** 2
         kernel, light = kernel.to(self.start), torch.tensor(~matrix).to(self.start)
-        solid, plain = (
-            torch.tensor(per_pixel(modules, MODULE_PX)) for modules in (solid_modules(5), ~matrix)
-        )
-        solid, plain = solid.to(self.start.device), plain.to(self.start)
+        solid = torch.tensor(per_pixel(solid_modules(5), MODULE_PX), device=self.start.device)
+        plain = torch.tensor(per_pixel(~matrix, MODULE_PX)).to(self.start)
         picture = torch.where(solid, plain, self.start).requires_grad_()
         optimizer = torch.optim.Adam([picture], lr=0.01)
         for _ in range(STEPS):
