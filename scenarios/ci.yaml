@@ -5,9 +5,9 @@ designs:
 generators: [plain, artup]
 capture: {size_cm: 5}
 grid:
-  distance_cm: [20, 45, 50, 55, 60, 65, 70, 75, 80]
+  distance_cm: [20, 46, 50, 54, 90, 95, 100]
 decoders: [zxing]
-trials: 20
+trials: 30
 timeout_s: 0.6
 require:
   - {at_least: 96%, distance_cm: 20}

@@ -5,10 +5,10 @@ designs:
 generators: [plain, qart, visualead, halftone]
 capture: {size_cm: 5, medium: screen}
 grid:
-  - {distance_cm: [20, 30, 40, 50, 60, 70, 80, 90]}
-  - {distance_cm: 20, angle_deg: [0, 40, 60, 70, 80, 85]}
+  - {distance_cm: [20, 30, 40, 60, 80, 100, 120]}
+  - {distance_cm: 20, angle_deg: [0, 40, 60, 70, 80]}
 decoders:
   - zxing
   - zbar: {optional: true}
 trials: 10
-timeout_s: 2
+timeout_s: 1

@@ -41,29 +41,29 @@ class Camera(Settings):
     """Diameter of the entrance pupil, which sets the defocus inside `min_focus_cm`."""
     shutter_s: float = Field(1 / 60, ge=0, le=1)
     """Exposure time, which turns hand tremor into motion blur."""
-    blur_px: float = Field(0.316, ge=0, le=50)
+    blur_px: float = Field(0.299, ge=0, le=50)
     """Standard deviation of the lens's Gaussian blur, before the pixel's own area."""
-    blur_spread: float = Field(0.34, ge=0, le=1)
+    blur_spread: float = Field(0.44, ge=0, le=1)
     """Spread of `blur_px`."""
-    flare: float = Field(0.0308, ge=0, le=1)
+    flare: float = Field(0.0268, ge=0, le=1)
     """Light in an ordinary print's black, from its ink and from stray light, as a share of white."""
-    flare_spread: float = Field(0.44, ge=0, le=2)
+    flare_spread: float = Field(0.51, ge=0, le=2)
     """Spread of `flare`."""
-    exposure: float = Field(0.671, gt=0, le=20)
+    exposure: float = Field(0.676, gt=0, le=20)
     """Where the medium's white lies in the sensor's range; above 1 it clips."""
     exposure_spread: float = Field(0.07, ge=0, le=2)
     """Spread of `exposure`."""
-    noise: float = Field(1.22, ge=0, le=100)
+    noise: float = Field(1.01, ge=0, le=100)
     """Standard deviation of the frame's noise at mid-grey, in grey levels of 255."""
-    noise_spread: float = Field(0.41, ge=0, le=2)
+    noise_spread: float = Field(0.48, ge=0, le=2)
     """Spread of `noise`."""
     read_noise_share: float = Field(0.1, ge=0, le=1)
     """Share of that noise's variance that is read noise; the rest is shot noise, which grows with light."""
-    noise_grain_px: float = Field(0.48, ge=0, le=8)
+    noise_grain_px: float = Field(0.459, ge=0, le=8)
     """Gaussian width of the noise's grain, as demosaicing and denoising leave it."""
     gamma: float = Field(2.2, ge=0.5, le=5)
     """Tone curve: grey = 255 * light ** (1 / gamma)."""
-    edge_gamma: float | None = Field(1.45, ge=0.3, le=5)
+    edge_gamma: float | None = Field(1.4, ge=0.3, le=5)
     """Blur averages grey ** edge_gamma: 1 as a scaler does, `gamma` (or null) as a lens does."""
     edge_gamma_spread: float = Field(0, ge=0, le=1)
     """Spread of `edge_gamma`."""

@@ -18,12 +18,13 @@ generators:
   - efficient
   - artup
   - see
-  - artcoder: {eta: [0.2, 0.6, 0.8]}
+  - artcoder: {eta: [0.4, 0.6, 0.8]}
   - artcoder-robust
-capture: {size_cm: 5, medium: screen}
+# The paper timed scans to the half second. A failing WeChat frame is costly, so that is the frame rate here.
+capture: {size_cm: 5, medium: screen, frames_per_s: 2}
 grid:
-  - {distance_cm: [15, 20, 30, 40, 50, 60, 70, 90]}
-  - {distance_cm: 20, angle_deg: [0, 30, 50, 60, 70, 85]}
+  - {distance_cm: [20, 30, 40, 50, 60, 80, 100, 130]}
+  - {distance_cm: 20, angle_deg: [0, 30, 45, 60, 70, 80]}
 decoders:
   - zxing
   - wechat

@@ -8,8 +8,8 @@ designs:
   - {name: coffee, payload: "https://example.org/coffee", content: "builtin:coffee", style: "builtin:mosaic"}
 generators:
   - artcoder: {eta: [0.2, 0.4, 0.6, 0.8]}
-capture: {size_cm: 5, medium: screen}
-grid: {distance_cm: [20, 30, 40, 50, 60]}
+capture: {size_cm: 5, medium: screen, frames_per_s: 2}
+grid: {distance_cm: [15, 20, 30, 40, 50]}
 decoders:
   - zxing
   - wechat

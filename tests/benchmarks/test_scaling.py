@@ -9,7 +9,7 @@ import pytest
 
 import harness
 
-DISTANCES_CM = [20, 30, 40, 50, 60, 70, 80, 90, 100]
+DISTANCES_CM = [20, 35, 50, 65, 80, 95, 110, 125, 140]
 SWEEP = f"generators: [plain]\ndecoders: [zxing]\ncamera: phone-720p\ngrid: {{distance_cm: {DISTANCES_CM}}}"
 LOOP_FRAMES = 100 * len(DISTANCES_CM)
 # The same sweep as a careful user would write it: in grey, with the transforms built once.

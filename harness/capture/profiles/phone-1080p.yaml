@@ -1,21 +1,21 @@
 format_version: 1
 description: A phone's main camera (26 mm equivalent) whose app analyses 1920x1080 frames.
 validity: >-
-  fitted to 17 phone photos of printed codes, reduced to this size; five decoders agree with them on 86-98%
+  fitted to 17 phone photos of printed codes, reduced to this size; five decoders agree with them on 87-97%
   of frames (86-96% held out); not checked on video or on artistic codes
 camera:
   frame_width_px: 1920
   frame_height_px: 1080
   blur_px: 0.527
-  blur_spread: 0.29
+  blur_spread: 0.28
   flare: 0.032
   flare_spread: 0.52
-  exposure: 0.667
+  exposure: 0.666
   exposure_spread: 0.07
   noise: 1.57
   noise_spread: 0.52
   noise_grain_px: 0.554
-  edge_gamma: 1.4
+  edge_gamma: 1.39
   edge_gamma_spread: 0
   sharpen: 0.276
   sharpen_spread: 0.79

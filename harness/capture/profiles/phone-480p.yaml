@@ -1,8 +1,8 @@
 format_version: 1
 description: A phone's main camera (26 mm equivalent) whose app analyses 640x480 frames.
 validity: >-
-  fitted to 13 phone photos of printed codes, reduced to this size; five decoders agree with them on 92-95%
-  of frames (91-94% held out); not checked on video or on artistic codes
+  fitted to 13 phone photos of printed codes, reduced to this size; five decoders agree with them on 92-96%
+  of frames (92-95% held out); not checked on video or on artistic codes
 camera:
   frame_width_px: 640
   frame_height_px: 480
