@@ -15,7 +15,7 @@ _WINDOW = 2.5
 class RobustArtCoder(ArtCoder):
     """ArtCoder against a reader that models the camera: wide sampling, blur and local thresholds."""
 
-    sigma: float = Field(0.2, ge=0.01, le=1)
+    sigma: float = Field(0.18, ge=0.01, le=1)
     """Width of the sampling kernel, in modules."""
     steps: int | None = Field(40, ge=1, le=1_000_000)
     """Steps at full size."""
@@ -23,7 +23,7 @@ class RobustArtCoder(ArtCoder):
     """Only the fast solver handles this reader."""
     blur: float = Field(0.45, ge=0.1, le=0.6)
     """Gaussian width, in modules, of the blur that a distant camera adds."""
-    blurred_margin: float = Field(0.14, ge=0, le=0.5)
+    blurred_margin: float = Field(0.11, ge=0, le=0.5)
     """How far from mid-grey a module must stay under that blur, with black at 0 and white at 1."""
     local_margin: float = Field(0.1, ge=0, le=0.5)
     """How far a module must stay from the mean of its neighbourhood."""
