@@ -20,3 +20,12 @@ def choose_device(device: Device = "auto") -> "torch.device":
     if not present[device]:
         raise InputError(f"device: torch finds no {device} device on this machine; use cpu or auto")
     return torch.device(device)
+
+
+def has_bfloat16(device: "torch.device") -> bool:
+    """In hardware: emulated, it is far slower than float32."""
+    import torch
+
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()

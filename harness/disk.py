@@ -5,30 +5,58 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from platformdirs import user_cache_path
 
 from harness.errors import InputError
 
 
+def user_path(name: str | os.PathLike[str]) -> Path:
+    """With a leading ~ expanded. Unlike `Path.expanduser`, it lets a file be named "~draft.png"."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
 def cache_dir() -> Path:
-    return Path(os.environ.get("HARNESS_CACHE_DIR") or user_cache_path("qr-harness")).expanduser()
+    return user_path(os.environ.get("HARNESS_CACHE_DIR") or user_cache_path("qr-harness"))
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path with the same suffix, which becomes `path` if the block succeeds."""
-    # The leading dot hides a leftover from pandas.read_parquet.
-    scratch = path.with_name(f".{os.getpid()}.{path.name}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    with _writing(path):
+        if path.exists() and not path.is_file():  # such as /dev/stdout, which must stay what it is
+            yield path
+            return
+        target = path.resolve()
+        scratch = _scratch_for(target)
         try:
             yield scratch
-            scratch.replace(path)
+            scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    """For before long work. It leaves no new folder behind."""
+    with _writing(path):
+        TemporaryFile(dir=next(folder for folder in path.absolute().parents if folder.exists())).close()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; name a file")
+        yield
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
+
+
+def _scratch_for(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # The leading dot hides a leftover from pandas.read_parquet.
+    return path.with_name(f".{os.getpid()}.{path.name}")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
 
+from harness.disk import user_path
 from harness.errors import InputError, suggestion
 
 Kind = Literal["generator", "decoder", "localizer"]
@@ -62,7 +63,7 @@ def target_of(kind: Kind, name: str, folder: Path = Path()) -> str:
     """The `module:Class` or `/full/path.py:Class` that a name in a scenario stands for."""
     source, _, class_name = name.rpartition(":")
     if source.endswith(".py"):
-        return f"{(folder / Path(source).expanduser()).resolve()}:{class_name}"
+        return f"{(folder / user_path(source)).resolve()}:{class_name}"
     if source:
         return name
     if target := BUILT_IN[kind].get(name) or registered(kind).get(name):
@@ -101,7 +102,23 @@ def _run_file(path: str, code: bytes) -> ModuleType:
     module = ModuleType(f"harness_method_{sha256(path.encode() + code).hexdigest()[:12]}")
     module.__file__ = path
     sys.modules[module.__name__] = module
-    if (folder := str(Path(path).parent)) not in sys.path:
-        sys.path.append(folder)  # so that it can import the files beside it
+    _import_from(Path(path).parent)
     exec(compile(code, path, "exec"), vars(module))
     return module
+
+
+_method_folders: list[str] = []
+
+
+def _import_from(folder: Path) -> None:
+    """Let a method import the files beside it, and not another method's files of the same names."""
+    for name, module in list(sys.modules.items()):
+        top = name.partition(".")[0]
+        is_beside = (folder / f"{top}.py").is_file() or (folder / top).is_dir()
+        file = Path(vars(module).get("__file__") or "") if is_beside else Path()
+        others = (Path(other, own) for other in _method_folders for own in (top, f"{top}.py"))
+        if not file.is_relative_to(folder) and any(map(file.is_relative_to, others)):
+            del sys.modules[name]
+    if str(folder) in _method_folders or str(folder) not in sys.path:
+        _method_folders[:] = dict.fromkeys([str(folder), *_method_folders])
+        sys.path[:] = [entry for entry in sys.path if entry not in _method_folders] + _method_folders

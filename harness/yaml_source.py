@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from harness.disk import user_path
 from harness.errors import InputError, suggestion
 
 MAX_BYTES = 1_000_000
@@ -60,7 +61,7 @@ class Source:
         return Path() if self._place(where).startswith("--set") else self.folder
 
     def path_at(self, where: Where, written: Path) -> Path:
-        path = self.folder_of(where) / written.expanduser()
+        path = self.folder_of(where) / user_path(written)
         if not path.exists():
             raise self.error(where, f"{path}: no such file")
         return path.absolute()

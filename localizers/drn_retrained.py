@@ -3,7 +3,10 @@
 import ast
 from functools import cache
 from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
+
+import cv2
 
 from harness.disk import cache_dir
 from localizers.data.backgrounds import background_paths
@@ -11,7 +14,10 @@ from localizers.drn import DrnBase
 from localizers.training.settings import DrnTraining
 from localizers.weights import Trained, load_weights, save_weights
 
-_RECIPE = ("training/drn.py", "data/paper.py", "data/backgrounds.py")
+_RECIPE = (
+    *("training/drn.py", "data/paper.py", "data/backgrounds.py", "data/symbols.py"),
+    *("blocks.py", "coefficients.py", "quads.py"),
+)
 
 
 class RetrainedDrn(DrnBase, DrnTraining):
@@ -48,6 +54,7 @@ def _key(settings: DrnTraining) -> str:
     key = sha256(settings.model_dump_json(exclude={"backgrounds"}).encode())
     for path in background_paths("train", settings.backgrounds):
         key.update(path.read_bytes())
+    key.update(repr([cv2.__version__, *map(version, ("torch", "numpy", "zxing-cpp"))]).encode())
     for name in _RECIPE:
         key.update(ast.dump(ast.parse((Path(__file__).parent / name).read_bytes())).encode())
     return key.hexdigest()[:16]

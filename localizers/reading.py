@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from harness.methods import Decoder
+from harness.qr import QUIET_MODULES
 from harness.types import Luma
 from localizers.base import Find
 from localizers.quads import UNIT_MESH, UNIT_SQUARE, homography, is_convex, project
@@ -15,7 +16,6 @@ from localizers.redrawing import flatten_light, redrawn
 from localizers.unbending import unbend
 
 _MODULE_PX = 5
-_QUIET_MODULES = 4
 _UNKNOWN_MODULES = (33, 65, 130)  # guesses, for a localizer that gives no estimate
 
 
@@ -38,7 +38,7 @@ def crops(luma: Luma, find: Find) -> Iterator[Luma]:
     for modules in [float(np.clip(find.modules, 21, 177))] if find.modules else _UNKNOWN_MODULES:
 
         def view(mesh: np.ndarray, module_px: float, modules: float = modules) -> tuple[Luma, int]:
-            margin_px = round(module_px * max(_QUIET_MODULES, modules / 20))
+            margin_px = round(module_px * max(QUIET_MODULES, modules / 20))
             return unbend(luma, mesh, round(module_px * modules), margin_px), margin_px
 
         for mesh in meshes:

@@ -8,14 +8,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from harness.inspection.correction import corrected, version_of
 from harness.inspection.patterns import fixed_pattern, nearest_format
-from harness.qr import side_modules
+from harness.qr import QUIET_MODULES, side_modules
 from harness.types import Luma, Matrix
 from localizers.lattice import count_modules, cut_symbol, lattices, nearest_version
 
 _LEAST_FIT, _CUTS_READ = 0.3, 5
 _MOST_FORMAT_ERRORS = 8  # of 31
 _EQUALISER_ROUNDS = 4
-_DRAWN_PX, _QUIET_MODULES = 3, 4
+_DRAWN_PX = 3
 
 
 def flatten_light(crop: Luma, reach_px: float) -> np.ndarray:
@@ -75,5 +75,5 @@ def _mended(lightness: np.ndarray) -> Matrix | None:
 
 
 def _drawn(matrix: Matrix) -> Luma:
-    light = 255 * np.pad(~matrix, _QUIET_MODULES, constant_values=True).view(np.uint8)
+    light = 255 * np.pad(~matrix, QUIET_MODULES, constant_values=True).view(np.uint8)
     return light.repeat(_DRAWN_PX, 0).repeat(_DRAWN_PX, 1)

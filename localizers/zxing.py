@@ -1,6 +1,6 @@
-import numpy as np
 import zxingcpp
 
+from harness.decoders.zxing import STANDARD_QR, corners_of
 from harness.types import Luma
 from localizers.base import Find, Localizer
 from localizers.quads import area, shared_area
@@ -17,15 +17,13 @@ class ZXingLocalizer(Localizer):
     def find(self, frame: Luma) -> list[Find]:
         barcodes = zxingcpp.read_barcodes(
             frame,
-            formats=zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCodeModel2),
+            formats=STANDARD_QR,
             try_rotate=False,
             return_errors=self.unread,
         )
         finds: list[Find] = []
         for barcode in sorted(barcodes, key=lambda barcode: not barcode.valid):
-            place = barcode.position
-            points = (place.top_left, place.top_right, place.bottom_right, place.bottom_left)
-            corners = np.array([(point.x, point.y) for point in points], float)
+            corners = corners_of(barcode)
             # It reports a symbol again for each reduced copy in which it fails to read it.
             if area(corners) and all(
                 shared_area(corners, find.corners) < area(corners) / 2 for find in finds

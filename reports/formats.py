@@ -26,15 +26,12 @@ _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
     "\N{LESS-THAN OR EQUAL TO}": r"$\leq$",
     "\N{DEGREE SIGN}": r"$^\circ$",
 }
+_FORMULA = re.compile(r" *(?!-[0-9.]+\Z)[=+\-@\t\r]")  # but not a negative number
 
 
 def csv_text(data: pd.DataFrame) -> str:
     def defused(value: object) -> object:  # a spreadsheet would run it as a formula
-        return (
-            f"'{value}"
-            if isinstance(value, str) and value.lstrip(" ").startswith(tuple("=+-@\t\r"))
-            else value
-        )
+        return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
     texts = {
         str(name): data[name].astype(object).map(defused)

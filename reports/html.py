@@ -1,16 +1,13 @@
 """A report as one page that needs no other file."""
 
-import base64
-import io
 from pathlib import Path
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
-from harness.terminal import printable
 from reports.document import Gallery, Report, Table
 from reports.formats import on_page
+from reports.web import data_url, render, thumbnail_url
 
 _PICTURE_BYTES = 4_000_000  # for all galleries together, so that the page stays small
 _THUMBNAIL_PX = 420
@@ -21,16 +18,13 @@ def html_page(report: Report, folder: Path) -> str:
     count = sum(len(block.pictures) for block in report.blocks if isinstance(block, Gallery))
     # WebP at this quality takes up to half a byte a pixel.
     side_px = min(_THUMBNAIL_PX, int((2 * _PICTURE_BYTES / max(count, 1)) ** 0.5))
-    pages = Environment(
-        loader=PackageLoader("reports"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
-    pages.filters["printable"] = lambda text: printable(str(text))
-    return pages.get_template("report.html").render(
+    return render(
+        "report.html",
         report=report,
         kind=lambda block: type(block).__name__,
         on_page=on_page,
         shade=_shade,
-        plot=lambda name: _data_url((folder / "figures" / f"{name}.png").read_bytes(), "png"),
+        plot=lambda name: data_url((folder / "figures" / f"{name}.png").read_bytes(), "png"),
         thumbnail=lambda file: _thumbnail(folder / file, side_px),
     )
 
@@ -51,10 +45,4 @@ def _thumbnail(path: Path, side_px: int) -> str:
     if not path.is_file():
         return ""
     with Image.open(path) as image:
-        image.thumbnail((side_px, side_px))
-        image.save(webp := io.BytesIO(), "WEBP", quality=85, method=0)
-    return _data_url(webp.getvalue(), "webp")
-
-
-def _data_url(data: bytes, kind: str) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+        return thumbnail_url(image, (side_px, side_px))

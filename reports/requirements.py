@@ -12,16 +12,17 @@ _MAX_LISTED = 20
 
 
 def unmet_requirements(
-    requirements: list[dict[str, Any]], table: pd.DataFrame, usual_measure: str, naming: Iterable[str]
+    scenario: dict[str, Any], table: pd.DataFrame, usual_measure: str, naming: Iterable[str]
 ) -> list[str]:
     """One sentence for each row that falls short. The `naming` columns say which row it is."""
     unmet = []
-    for requirement in requirements:
+    for requirement in scenario["require"]:
         wanted = {key: value for key, value in requirement.items() if key not in ("at_least", "of")}
         measure, least = requirement["of"] or usual_measure, requirement["at_least"]
         rows = table if {measure, *wanted} <= set(table.columns) else table.iloc[:0].assign(**{measure: 0.0})
         for key, values in wanted.items() if len(rows) else ():
-            rows = rows[rows[key].map(lambda value, values=values: _matches(value, values)).astype(bool)]
+            named = [values, *(m["label"] for m in scenario.get(f"{key}s", ()) if _is_method(m, values))]
+            rows = rows[rows[key].map(lambda value, named=named: _matches(value, named)).astype(bool)]
         if rows.empty:
             unmet.append(f"no result has {measure} for {conditions_text(wanted) or 'any cell'}")
         for _, row in rows[~(rows[measure] >= least - 1e-9)].iterrows():
@@ -40,8 +41,13 @@ def requirement_blocks(requirements: list[dict[str, Any]], unmet: list[str]) -> 
     return [Heading("Requirements"), *(lines or [Paragraph("Every requirement is met.")])]
 
 
+def _is_method(entry: dict[str, Any], names: Any) -> bool:
+    """A method's own name picks it, whatever its label."""
+    return "method" in entry and _matches(entry["method"], names)
+
+
 def _matches(value: Any, wanted: Any) -> bool:
-    """A method's plain name stands for all its swept forms."""
+    """A plain label stands for all its swept forms."""
     if isinstance(wanted, list):
         return any(_matches(value, one) for one in wanted)
     if isinstance(value, str):

@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from generators.artcoder.weights import Layer
+from harness.device import has_bfloat16
 from harness.types import Rgb
 
 LAYER_NAMES = ("relu1_2", "relu2_2", "relu3_3", "relu4_3")
@@ -31,12 +32,7 @@ def as_rows(features: Tensor) -> Tensor:
 
 
 def fastest_dtype(device: torch.device) -> torch.dtype:
-    """bfloat16 where the processor has it; emulated, it is far slower than float32."""
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
+    return torch.bfloat16 if has_bfloat16(device) else torch.float32
 
 
 class Convolution(Protocol):

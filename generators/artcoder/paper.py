@@ -12,7 +12,7 @@ from torch import Tensor
 
 from generators.artcoder.problem import Problem
 from generators.artcoder.settings import PAPER_STEPS
-from harness.disk import cache_dir, replacing
+from harness.disk import cache_dir, replacing, user_path
 from harness.progress import report_progress
 
 CHECKPOINT_EVERY_S = 20.0
@@ -66,7 +66,7 @@ def _checkpoint_path(problem: Problem) -> Path:
     for tensor in (loss.content, loss.style):
         digest.update(tensor.cpu().numpy().tobytes())
     if problem.settings.weights:
-        digest.update(problem.settings.weights.expanduser().read_bytes())
+        digest.update(user_path(problem.settings.weights).read_bytes())
     return cache_dir() / "checkpoints" / f"{digest.hexdigest()[:32]}-v{_CHECKPOINT_FORMAT}.safetensors"
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import save
 
-from harness.disk import cache_dir, replacing
+from harness.disk import cache_dir, replacing, user_path
 from harness.errors import InputError
 
 Network = Literal["vgg16", "vgg19"]
@@ -27,7 +27,7 @@ _CACHE_FORMAT = 1
 
 
 def load_blocks(network: Network, path: Path | None = None) -> list[list[Layer]]:
-    arrays = _read(path.expanduser(), network) if path else _cached(network) or _download(network)
+    arrays = _read(user_path(path), network) if path else _cached(network) or _download(network)
     return [
         [(arrays[f"features.{index}.weight"], arrays[f"features.{index}.bias"]) for index in block]
         for block in _BLOCKS[network]

@@ -10,6 +10,7 @@ import zxingcpp
 
 from harness.calibration.sheet import Sheet, aligned, flat_likeness
 from harness.capture.filters import resample
+from harness.decoders.zxing import STANDARD_QR, corners_of
 from harness.inspection.correction import corrected, version_of
 from harness.inspection.finders import candidate_grids
 from harness.inspection.grid import Grid
@@ -20,7 +21,6 @@ MOST_CODES = 3  # of one photo; more would say little that is new about the came
 _LEAST_LIKENESS = 0.6
 _NEIGHBOURS = 4
 _SEARCH_SIDES_PX = (2048, 1000, 500)
-_STANDARD_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCodeModel2)
 
 
 @dataclass(frozen=True)
@@ -71,13 +71,9 @@ def _readings(photo: Luma) -> Iterator[tuple[Grid, Matrix, bytes]]:
     for zoom in sorted({min(1, side_px / size_px.max()) for side_px in _SEARCH_SIDES_PX}, reverse=True):
         view = resample(photo, size_px * zoom)
         readings = []
-        for barcode in zxingcpp.read_barcodes(view, formats=_STANDARD_QR):
-            at = barcode.position
-            corners = np.array(
-                [(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
-            )
+        for barcode in zxingcpp.read_barcodes(view, formats=STANDARD_QR):
             facts: Any = barcode.extra
-            grid = Grid(corners * size_px / view.shape[::-1], int(facts["Version"]))
+            grid = Grid(corners_of(barcode) * size_px / view.shape[::-1], int(facts["Version"]))
             readings.append((grid, barcode, facts))
         for grid, barcode, facts in sorted(readings, key=lambda reading: -reading[0].module_px):
             sampled = np.array(barcode.to_image(scale=1, add_quiet_zones=False)) - 127.5

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from harness.capture.profile import Profile
-from harness.capture.settings import SPREADS, Capture
+from harness.capture.settings import Capture, unusual_conditions
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,9 @@ class Cell:
 
     @classmethod
     def of(cls, profile: Profile, **conditions: Any) -> "Cell":
-        capture, usual = profile.capture(**conditions), profile.capture()
-
-        def differs(name: str) -> bool:  # a value that is set loses its spread, even at the usual median
-            return any(
-                getattr(capture, key) != getattr(usual, key) for key in (name, SPREADS.get(name, name))
-            )
-
-        return cls(profile.name, capture, {k: getattr(capture, k) for k in sorted(conditions) if differs(k)})
+        capture = profile.capture(**conditions)
+        given = {name: getattr(capture, name) for name in conditions}
+        return cls(profile.name, capture, unusual_conditions(given, dict(profile.capture())))
 
     def draws(self, seed: int, trial: int) -> np.random.Generator:
         """The same for every method, worker and order of work."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.capture import medium, optics, output, sensor
-from harness.capture.filters import gaussian_blur, power, shift, warp
+from harness.capture.filters import covered_part, gaussian_blur, power, shift, warp
 from harness.capture.optics import Lighting
 from harness.capture.pose import Pose, held_poses, intended_pose
 from harness.capture.settings import SPREADS, Capture
@@ -80,18 +80,29 @@ class Scene:
         low, high = output.scan_window(landmarks_px, frame_px, shot.scan_window_px)
         corners = landmarks_px[:4] - low
         cm_from_window = np.linalg.inv(pose.homography(shot)) @ shift(*low)
-        width, height = (high - low).tolist()
-        surround = self._surface.surround ** (shot.blend_power / self.capture.blend_power)
-        light = warp(focused, self._view_from_cm @ cm_from_window, (width, height), surround)
+        shape = tuple((high - low).tolist()[::-1])
+        view_from_window = self._view_from_cm @ cm_from_window
         total_blur_px = math.hypot(shot.blur_px, optics.defocus_px(shot) / 4)
-        if (grid := medium.pixel_grid(light.shape, cm_from_window, total_blur_px, shot)) is not None:
+        grid = medium.pixel_grid(shape, cm_from_window, total_blur_px, shot)
+        # Most of a window is usually an even surround, whose grey follows from the noise alone.
+        is_even = grid is None and not (shot.glare or shot.uneven_light)
+        margin_px = math.hypot(*streak_px) / 2 + 3 if is_even else math.inf
+        rows, columns = part = covered_part(shape, focused.shape, view_from_window, margin_px)
+
+        surround = self._surface.surround ** (shot.blend_power / self.capture.blend_power)
+        size_px = columns.stop - columns.start, rows.stop - rows.start
+        light = warp(focused, view_from_window @ shift(columns.start, rows.start), size_px, surround)
+        if grid is not None:
             light *= power(grid, shot.blend_power)
         if math.hypot(*streak_px) > _LEAST_STREAK_PX:
             light = optics.motion_blur(light, streak_px)
         signal = sensor.expose(light, shot)
-        if not np.isnan(corners).any():
-            signal = lighting.falling_on(signal, *optics.box_shares(signal.shape, corners), shot)
-        return Frame(_develop(signal, low, shot, rng), corners, low)
+        if not (is_even or np.isnan(corners).any()):
+            signal = lighting.falling_on(signal, *optics.box_shares(shape, corners), shot)
+        noise = sensor.noise_draws(shot, low + rng.integers(sensor.NOISE_OFFSETS_PX, size=2), shape)
+        level = sensor.even_levels(surround, noise, shot)
+        level[part] = sensor.levels(signal, noise[part], shot)
+        return Frame(_develop(level, shot, int(rng.integers(2**31))), corners, low)
 
 
 def _vary(capture: Capture, rng: np.random.Generator) -> Capture:
@@ -108,13 +119,8 @@ def _vary(capture: Capture, rng: np.random.Generator) -> Capture:
     return capture.model_copy(update=values)
 
 
-def _develop(signal: np.ndarray, origin_px: np.ndarray, shot: Capture, rng: np.random.Generator) -> Luma:
-    noise_offset_px, augment_seed = rng.integers(sensor.NOISE_OFFSETS_PX, size=2), int(rng.integers(2**31))
-    if shot.noise:
-        signal = sensor.add_noise(
-            signal, sensor.unit_noise(shot, origin_px + noise_offset_px, signal.shape), shot
-        )
-    luma = sensor.quantise(sensor.sharpen(sensor.tone(signal, shot), shot.sharpen, shot.sharpen_px))
+def _develop(level: np.ndarray, shot: Capture, augment_seed: int) -> Luma:
+    luma = sensor.quantise(sensor.sharpen(level, shot.sharpen, shot.sharpen_px))
     if shot.jpeg_quality:
         luma = output.compress(luma, shot.jpeg_quality)
     return output.augment(luma, shot.albumentations, augment_seed) if shot.albumentations else luma

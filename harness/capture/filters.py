@@ -55,6 +55,21 @@ def warp(image: np.ndarray, from_output: np.ndarray, size_px: tuple[int, int], b
     return cv2.warpPerspective(image, centred, size_px, flags=flags, borderValue=(beyond,))
 
 
+def covered_part(
+    shape: tuple[int, ...], image_shape: tuple[int, ...], from_output: np.ndarray, margin_px: float
+) -> tuple[slice, slice]:
+    """The rows and columns of a warp's output that the image reaches, with a margin. It is never empty."""
+    height, width = image_shape
+    corners = np.linalg.solve(from_output, [[0, width, width, 0], [0, 0, height, height], [1, 1, 1, 1]])
+    if corners[2].min() <= 0:  # part of the image lies behind the camera
+        return slice(0, shape[0]), slice(0, shape[1])
+    parts = []
+    for places, length in zip((corners[1::-1] / corners[2]).tolist(), shape, strict=True):
+        start = int(min(max(min(places) - margin_px, 0), length - 1))
+        parts.append(slice(start, int(min(max(max(places) + margin_px, start + 1), length))))
+    return parts[0], parts[1]
+
+
 def shift(x: float, y: float) -> np.ndarray:
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
 

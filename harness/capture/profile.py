@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 import yaml
 
-from harness.capture.settings import SPREADS, Camera, Capture
-from harness.disk import write_text
+from harness.capture.settings import Camera, Capture, exact_unless_spread
+from harness.disk import user_path, write_text
 from harness.errors import InputError, suggestion
 from harness.methods import Settings
 from harness.yaml_source import Source
@@ -25,8 +25,7 @@ class Profile(Settings):
     camera: Camera
 
     def capture(self, **conditions: Any) -> Capture:
-        exact = {spread: 0 for name, spread in SPREADS.items() if name in conditions}
-        return Capture(**(dict(self.camera) | exact | conditions))
+        return Capture(**dict(self.camera) | exact_unless_spread(conditions))
 
 
 def built_in_cameras() -> list[str]:
@@ -35,7 +34,7 @@ def built_in_cameras() -> list[str]:
 
 def load_profile(name: str | Path, folder: Path = Path()) -> Profile:
     """A built-in profile by name, or a profile file."""
-    path = _FOLDER / f"{name}.yaml" if name in built_in_cameras() else folder / Path(name).expanduser()
+    path = _FOLDER / f"{name}.yaml" if name in built_in_cameras() else folder / user_path(name)
     if not path.is_file():
         hint = f": no such file as {path}" if path.suffix else suggestion(str(name), built_in_cameras())
         raise InputError(f"unknown camera {str(name)!r}{hint}")

@@ -11,6 +11,7 @@ from harness.types import Luma
 
 PIXEL_VARIANCE = 1 / 12  # of a square pixel's area, in pixels squared
 NOISE_OFFSETS_PX = 256
+_UNIT_NOISE = np.linspace(-4.5, 4.5, 256, dtype=np.float32)
 
 
 def expose(blended: np.ndarray, camera: Camera) -> np.ndarray:
@@ -20,11 +21,21 @@ def expose(blended: np.ndarray, camera: Camera) -> np.ndarray:
     return power(lifted, 1 / camera.blend_power)
 
 
-def unit_noise(camera: Camera, offset_px: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-    """Noise of variance 1, cut from a prepared field: drawing it anew would cost more than the frame."""
+def noise_draws(camera: Camera, offset_px: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Indices into `_UNIT_NOISE`, cut from a prepared field: drawing anew would cost more than the frame."""
     left, top = offset_px
     field = _noise_field(camera.frame_width_px, camera.frame_height_px, camera.noise_grain_px)
     return field[top : top + shape[0], left : left + shape[1]]
+
+
+def levels(signal: np.ndarray, draws: np.ndarray, camera: Camera) -> np.ndarray:
+    return tone(add_noise(signal, cv2.LUT(draws, _UNIT_NOISE), camera), camera)
+
+
+def even_levels(blended: float, draws: np.ndarray, camera: Camera) -> np.ndarray:
+    """As `levels` for the same light everywhere, through a table."""
+    signal = expose(np.full_like(_UNIT_NOISE, blended), camera)
+    return cv2.LUT(draws, tone(add_noise(signal, _UNIT_NOISE, camera), camera))
 
 
 def add_noise(signal: np.ndarray, noise: np.ndarray, camera: Camera) -> np.ndarray:
@@ -60,7 +71,8 @@ def quantise(level: np.ndarray) -> Luma:
 def _noise_field(width_px: int, height_px: int, grain_px: float) -> np.ndarray:
     shape = height_px + NOISE_OFFSETS_PX, width_px + NOISE_OFFSETS_PX
     field = gaussian_blur(np.random.default_rng(0).standard_normal(shape, np.float32), grain_px**2)
-    return field / field.std()
+    steps = (field / field.std() - _UNIT_NOISE[0]) / (_UNIT_NOISE[1] - _UNIT_NOISE[0])
+    return steps.round().clip(0, 255).astype(np.uint8)
 
 
 @lru_cache(maxsize=16)

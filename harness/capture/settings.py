@@ -19,6 +19,20 @@ SPREADS = {
 }
 
 
+def exact_unless_spread(values: dict[str, Any]) -> dict[str, Any]:
+    return {spread: 0 for name, spread in SPREADS.items() if name in values} | values
+
+
+def unusual_conditions(given: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
+    """Those that change something. A value that is set loses its spread, even at the usual median."""
+    values = usual | exact_unless_spread(given)
+    return {
+        name: given[name]
+        for name in sorted(given)
+        if any(values[key] != usual[key] for key in (name, SPREADS.get(name, name)))
+    }
+
+
 class Camera(Settings):
     """What a camera profile holds. The defaults are phone-720p's, as measured by `harness calibrate`.
 
@@ -79,9 +93,7 @@ class Camera(Settings):
     @model_validator(mode="before")
     @classmethod
     def _exact_unless_spread(cls, values: Any) -> Any:
-        if not isinstance(values, dict):
-            return values
-        return {spread: 0 for name, spread in SPREADS.items() if name in values} | values
+        return exact_unless_spread(values) if isinstance(values, dict) else values
 
     @model_validator(mode="after")
     def _within_8k(self) -> Self:

@@ -38,3 +38,6 @@ def main() -> None:
     except HarnessError as error:
         notice(f"error: {error}")
         sys.exit(Status.BAD_INPUT if isinstance(error, InputError) else Status.SOME_ERRORS)
+    except OSError as error:  # a folder that may not be entered, say
+        notice(f"error: {error}")
+        sys.exit(Status.BAD_INPUT)

@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option
 import harness
 from harness.cli.options import Overrides, Workers
 from harness.cli.status import Status
+from harness.errors import InputError
 from harness.terminal import notice
 
 
@@ -40,7 +41,9 @@ def check(
     from reports.check.text import describe
 
     options: dict[str, Any] = {"size": size, "distance": distance, "medium": medium, "camera": camera}
-    options |= dict(map(parse_override, overrides or ()))
+    options |= map(parse_override, overrides or ())
+    for name in options.keys() & {"payload", "workers", "mark", "images"}:
+        raise InputError(f"--set {name}: not a setting; see `harness check --help`")
     if decoder:
         options["decoders"] = [name for names in decoder for name in names.split(",")]
     options |= {"payload": payload, "workers": workers, "mark": bool(marked or html)}

@@ -15,6 +15,7 @@ from harness.calibration.result import Calibration
 from harness.calibration.validation import Comparison, agreements, compare
 from harness.capture import Camera, Profile
 from harness.capture.profile import save_profile
+from harness.disk import check_writable, user_path
 from harness.errors import InputError, UnavailableError
 from harness.images import expand_paths, save_image
 from harness.methods import Decoder
@@ -43,16 +44,17 @@ def calibrate(
     `labels` is a folder of labelled photos, whose corners bring in codes that cannot be read.
     A picture of real and simulated codes side by side is written beside `output`.
     """
-    profile_file = Path(output).expanduser() if output else None
+    profile_file = user_path(output) if output else None
     if profile_file and profile_file.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"{profile_file}: a profile's name must end in .yaml")
     lens = {"frame_width_px": frame_width_px} | ({} if fov_deg is None else {"fov_deg": fov_deg})
     Source("calibrate").validate(Camera, lens)
     paths = expand_paths([photos] if isinstance(photos, str | Path) else photos)
-    if profile_file:  # an earlier run's picture may lie among the photos
+    if profile_file:  # a shell's glob takes in an earlier run's picture
         paths = [path for path in paths if path.resolve() != crops_file(profile_file).resolve()]
+        check_writable(profile_file)
     readers, warnings = _decoders(decoders)
-    labelled = _labelled(Path(labels).expanduser()) if labels else {}
+    labelled = _labelled(user_path(labels)) if labels else {}
 
     errors: dict[str, str] = {}
     with Pool(workers) as pool:
@@ -72,6 +74,7 @@ def calibrate(
         _require_enough(len(usable), len(paths), left_out, errors)
 
         frame = _frame(usable, fov_deg, warnings)
+        Source("calibrate").validate(Camera, frame)
         # Alternate photos make the two halves, and each photo is predicted by the half that it is not in.
         halves = [_camera(usable[start::2], frame) for start in (1, 0)]
         half_of = {photo.path: place % 2 for place, photo in enumerate(usable)}

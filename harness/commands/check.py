@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 from threadpoolctl import threadpool_limits
 
+from harness.disk import user_path
 from harness.errors import InputError
 from harness.images import as_rgb, expand_paths
 from harness.inspection import find_in_file, find_symbol
@@ -84,7 +85,7 @@ def _one_thread() -> Iterator[None]:
 @_one_thread()
 def _check(picture: Picture, task: Task, expected: bytes | None, mark: bool) -> Verdict:
     if isinstance(picture, str | Path):
-        return judge(str(picture), *find_in_file(Path(picture).expanduser(), expected), expected, task, mark)
+        return judge(str(picture), *find_in_file(user_path(picture), expected), expected, task, mark)
     if isinstance(picture, Code):
         expected, picture = expected or picture.payload, picture.image
     if not isinstance(picture, np.ndarray | Image.Image):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from harness.disk import check_writable, user_path
 from harness.errors import InputError
 from harness.images import load_picture, save_image
 from harness.images.loading import save_options
@@ -29,10 +30,10 @@ def generate(
     **parameters: Any,
 ) -> Code:
     """Make one code, and save it if `out` is given. A picture is a file, "builtin:NAME" or an RGB array."""
-    if out:
-        save_options(Path(out))
-    generator = Source(method).validate(method_class("generator", method), parameters)
     pictures = {"content": content, "style": style}
+    if out:
+        _check_output(user_path(out), pictures)
+    generator = Source(method).validate(method_class("generator", method), parameters)
     for role in generator.pictures:
         if pictures[role] is None:
             raise InputError(
@@ -47,8 +48,16 @@ def generate(
     with progress_bar(method, 1) as show, listening(show):
         code = make_code(generator, design)
     if out:
-        save_image(code.image, Path(out).expanduser())
+        save_image(code.image, user_path(out))
     return code
+
+
+def _check_output(out: Path, pictures: dict[str, Picture]) -> None:
+    save_options(out)
+    check_writable(out)
+    for role, picture in pictures.items():
+        if isinstance(picture, str | Path) and user_path(picture).resolve() == out.resolve():
+            raise InputError(f"{out}: that is the {role} picture; choose another name")
 
 
 def _pixels(picture: str | Path | Rgb) -> Rgb:

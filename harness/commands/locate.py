@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 from threadpoolctl import threadpool_limits
 
-from harness.disk import file_stem
+from harness.disk import file_stem, user_path
 from harness.errors import InputError
 from harness.images import as_rgb, expand_paths, save_image, to_luma
 from harness.payloads import as_text
@@ -75,7 +75,7 @@ def locate_each(
         for image in given
         for one in (expand_paths([image]) if isinstance(image, str | Path) else [image])
     ]
-    targets = _overlay_files(pictures, Path(overlays).expanduser()) if overlays else [None] * len(pictures)
+    targets = _overlay_files(pictures, user_path(overlays)) if overlays else [None] * len(pictures)
     work = partial(_locate_one, localizer, decode)
     if len(pictures) == 1:
         yield work(pictures[0], targets[0])
@@ -95,7 +95,10 @@ def _locate_one(localizer: Localizer, decode: bool, picture: Any, overlay: Path 
         photo = _photo(picture)
     except InputError as error:
         return LocatedImage(file, error=str(error))
-    found = localizer.locate(photo)
+    try:
+        found = localizer.locate(photo)
+    except Exception as error:  # a user's localizer can raise anything
+        return LocatedImage(file, error=f"{file or 'the picture'}: {type(error).__name__}: {error}")
     payloads: list[bytes | None] = [None] * len(found.finds)
     if decode:
         from harness.runner.reading import available_decoders

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from harness.disk import user_path
 from harness.errors import InputError, suggestion
 from harness.runner.pool import Pool
 from harness.scenario import read_scenario
@@ -99,7 +100,7 @@ def estimate(
 
 def report(path: str | Path | Run) -> Run:
     """Write a run's report again from its stored trials."""
-    folder = RunFolder(Path(path).expanduser())
+    folder = RunFolder(user_path(path))
     folder.manifest()
     with folder.locked():
         return _report(folder, only_if_stale=False)
@@ -109,9 +110,9 @@ def _open(scenario: Scenario, out: str | Path | None, overrides: Iterable[str]) 
     source = read_scenario(scenario, overrides)
     name = source.validate(ScenarioFile, {"name": source.data["name"]}).name
     papers = PAPERS if source.data["kind"] == "scan" else published.PAPERS
-    if (paper := str(source.data.get("paper"))) not in ("None", *papers):
+    if "paper" in source.data and (paper := str(source.data["paper"])) not in papers:
         raise source.error(("paper",), f"unknown paper {paper!r}{suggestion(paper, papers)}")
-    folder = RunFolder(Path(out).expanduser() if out else Path("runs", name))
+    folder = RunFolder(user_path(out) if out else Path("runs", name))
     folder.check_usable(source.data["kind"])
     return source, folder
 

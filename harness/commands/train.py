@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from harness.device import Device
-from harness.disk import replacing
+from harness.disk import check_writable, user_path
 from harness.errors import InputError, suggestion
 from harness.progress import listening
 from harness.terminal import progress_bar
@@ -24,13 +24,11 @@ def train(localizer: str, /, out: str | Path, *, device: Device = "auto", **sett
         raise InputError(f"{localizer!r} cannot be trained{suggestion(localizer, _SETTINGS)}")
     if device not in get_args(Device):
         raise InputError(f"unknown device {device!r}{suggestion(device, get_args(Device))}")
-    checked, path = Source(localizer).validate(_SETTINGS[localizer], settings), Path(out).expanduser()
+    checked, path = Source(localizer).validate(_SETTINGS[localizer], settings), user_path(out)
     if path.suffix != ".safetensors" or path.is_dir():
         raise InputError(f"{path}: name a file that ends in .safetensors")
-    # Weights are written in place of this, so a folder that cannot be written is known before the long wait.
-    with replacing(path) as scratch:
-        scratch.touch()
-        save_weights(scratch, localizer, training.train(checked, device, _stage))
+    check_writable(path)
+    save_weights(path, localizer, training.train(checked, device, _stage))
     return path
 
 

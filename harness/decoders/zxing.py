@@ -1,11 +1,18 @@
 from typing import Literal
 
+import numpy as np
 import zxingcpp
 
 from harness.methods import Decoder
-from harness.types import Luma
+from harness.types import Corners, Luma
 
 QR_ONLY = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)  # ten times quicker than all formats
+STANDARD_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCodeModel2)  # not Micro QR and its kin
+
+
+def corners_of(barcode: zxingcpp.Barcode) -> Corners:
+    at = barcode.position
+    return np.array([(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)], float)
 
 
 class ZXing(Decoder):

@@ -25,6 +25,16 @@ IMAGE_SUFFIXES = frozenset(
     | {".heic", ".heif", ".svg", ".svgz", ".pdf"}
 )
 _HEAD_BYTES = 256
+_READERS_ERRORS = (
+    OSError,
+    ValueError,
+    LookupError,
+    SyntaxError,
+    EOFError,
+    RuntimeError,
+    struct.error,
+    zlib.error,
+)
 _SAVE_OPTIONS: dict[str, dict[str, Any]] = {
     ".png": {"compress_level": 3},
     ".webp": {"lossless": True},
@@ -108,6 +118,6 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: no such file") from None
     except UnidentifiedImageError:
         raise InputError(f"{path}: not a picture, or its start is damaged") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error, zlib.error) as error:
+    except _READERS_ERRORS as error:
         cause = getattr(error, "strerror", None) or f"the file is damaged or cut short ({error})"
         raise InputError(f"{path}: {cause}") from error

@@ -3,11 +3,13 @@
 import base64
 import gzip
 import io
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass
 from importlib.metadata import distribution
 from pathlib import Path
+from threading import Lock
 from typing import Any
 from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
@@ -19,6 +21,7 @@ from harness.images.raster import open_raster
 
 _MAX_SVG_MB = 50
 _MAX_PDF_PAGES = 50
+_PDFIUM = Lock()  # two threads in it crash the process
 _SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 
 Size = tuple[int, int]
@@ -48,18 +51,23 @@ class SvgPage:
 
 @dataclass(frozen=True)
 class PdfPage:
-    document: Any
+    data: bytes
     index: int
 
     def whole(self, long_side_px: int) -> Image.Image:
-        page = self.document[self.index]
-        return page.render(scale=long_side_px / max(page.get_size()), rev_byteorder=True).to_pil()
+        return self._drawn(long_side_px, (0, 0, 0, 0))
 
     def part(self, page_px: Size, box: Box) -> Image.Image:
-        page, (left, top, right, bottom) = self.document[self.index], box
-        scale = max(page_px) / max(page.get_size())
-        cuts = [cut_px / scale for cut_px in (left, page_px[1] - bottom, page_px[0] - right, top)]
-        return page.render(scale=scale, crop=cuts, rev_byteorder=True).to_pil()
+        left, top, right, bottom = box
+        return self._drawn(max(page_px), (left, page_px[1] - bottom, page_px[0] - right, top))
+
+    def _drawn(self, long_side_px: int, cuts_px: tuple[int, ...]) -> Image.Image:
+        with _pdf_document(self.data) as document:
+            page = document[self.index]
+            scale = long_side_px / max(page.get_size())
+            bitmap = page.render(scale=scale, crop=[cut / scale for cut in cuts_px], rev_byteorder=True)
+            with closing(bitmap):
+                return bitmap.to_pil().copy()
 
 
 Page = SvgPage | PdfPage
@@ -130,12 +138,19 @@ def _fonts() -> dict[str, Any]:
 
 
 def pdf_pages(path: Path) -> list[Page]:
+    data = path.read_bytes()
+    with _pdf_document(data) as document:
+        return [PdfPage(data, index) for index in range(min(len(document), _MAX_PDF_PAGES))]
+
+
+@contextmanager
+def _pdf_document(data: bytes) -> Iterator[Any]:
     import pypdfium2
 
     try:
-        document = pypdfium2.PdfDocument(path.read_bytes())
+        with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
+            yield document
     except pypdfium2.PdfiumError as error:
         if "password" in str(error):
             raise InputError("the PDF needs a password") from None
         raise
-    return [PdfPage(document, index) for index in range(min(len(document), _MAX_PDF_PAGES))]

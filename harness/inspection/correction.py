@@ -1,6 +1,7 @@
 """From the modules as they were sampled to the modules as they were meant."""
 
 from collections.abc import Iterator
+from threading import Lock
 
 import numpy as np
 from reedsolo import ReedSolomonError, RSCodec
@@ -10,6 +11,7 @@ from harness.qr import Level, Role, block_sizes, codeword_blocks, data_positions
 from harness.qr.encoding import message_bits
 from harness.types import Matrix
 
+_REEDSOLO = Lock()  # each codec rebuilds the library's global tables
 _SPARE_CHECKS = 3  # left unused when erasing, which keeps a false correction below one in ten million
 _LEAST_AGREEMENT = 0.72  # of the check modules, which another payload matches half the time
 # Check codewords that the standard keeps back against misreads (ISO/IEC 18004, table 9).
@@ -38,7 +40,10 @@ def corrected(lightness: np.ndarray, level: Level, mask: int) -> Matrix | None:
     bits = (lightness < 0) ^ inversion
     for modules, checks in _blocks(version, level):
         certainty = abs(lightness[modules]).min(axis=1)
-        block = _corrected_block(np.packbits(bits[modules]).tobytes(), checks, certainty.argsort().tolist())
+        with _REEDSOLO:
+            block = _corrected_block(
+                np.packbits(bits[modules]).tobytes(), checks, certainty.argsort().tolist()
+            )
         if block is None:
             return None
         bits[modules] = np.unpackbits(np.frombuffer(block, np.uint8)).reshape(-1, 8)

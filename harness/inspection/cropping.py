@@ -10,12 +10,12 @@ from harness.inspection.grid import mean_side_px
 from harness.inspection.search import read_anyhow
 from harness.inspection.symbol import FoundSymbol
 from harness.payloads import is_payload
+from harness.qr import QUIET_MODULES
 from harness.types import Code, Corners, Rgb, rectangle
 
 _MARGIN_SIDES = 0.25  # how much of the picture is kept on each side of the symbol
 _LARGEST_MODULE_PX, _USUAL_MODULE_PX = 24, 16
 _LARGEST_SYMBOL_PX = 1500
-_QUIET_MODULES = 4
 _UNKNOWN_MODULES = 37  # a symbol whose grid was not found is cropped and reduced as if of version 5
 _PLAIN_TOLERANCE = 12  # grey levels by which a plain margin may vary, as in a JPEG
 
@@ -48,7 +48,7 @@ def standardised(code: Code, modules: int, is_on_white: bool) -> Code:
     code = _rescaled(code, modules)
     if not is_on_white:
         return code
-    quiet_px = round(_QUIET_MODULES * mean_side_px(code.corners) / modules)
+    quiet_px = round(QUIET_MODULES * mean_side_px(code.corners) / modules)
     marks = _inside_margins(code.image, ground=255) + quiet_px
     padded = cv2.copyMakeBorder(
         code.image, quiet_px, quiet_px, quiet_px, quiet_px, cv2.BORDER_CONSTANT, value=(255,) * 3

@@ -12,7 +12,7 @@ import zxingcpp
 from harness.decoders.opencv import OpenCvAruco
 from harness.decoders.wechat import WeChat
 from harness.decoders.zbar import ZBar
-from harness.decoders.zxing import QR_ONLY, ZXing
+from harness.decoders.zxing import QR_ONLY, ZXing, corners_of
 from harness.errors import UnavailableError
 from harness.images import to_luma
 from harness.inspection.finders import candidate_grids
@@ -84,9 +84,7 @@ def _zxing_sightings(luma: Luma, scale: float) -> list[tuple[Grid, bytes | None]
     sightings = []
     for barcode in zxingcpp.read_barcodes(_padded(view), QR_ONLY, try_rotate=False, return_errors=True):
         extra: Any = barcode.extra or {}
-        at = barcode.position
-        corners = np.array([(p.x, p.y) for p in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)])
-        corners = (corners - _PAD_PX) * np.divide(luma.shape, view.shape)[::-1]
+        corners = (corners_of(barcode) - _PAD_PX) * np.divide(luma.shape, view.shape)[::-1]
         # A Micro QR code's version is such as "M2".
         if extra.get("Version", "").isdigit() and cv2.isContourConvex(corners.astype(np.float32)):
             sightings.append((Grid(corners, int(extra["Version"])), barcode.bytes if barcode.valid else None))

@@ -8,6 +8,8 @@ from segno import consts
 
 from harness.types import Matrix
 
+QUIET_MODULES = 4  # the margin that the standard asks for
+
 
 class Role(IntEnum):
     DATA = 0

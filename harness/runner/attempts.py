@@ -64,7 +64,7 @@ class ScanTask:
 
 def run_attempts(task: ScanTask) -> list[Attempt]:
     scene = Scene(unpack(task.png), task.cell.capture)
-    decoders = {key: _watched(spec.build().decode, task.hang_s) for key, spec in task.decoders.items()}
+    decoders = {key: _watched(prepared(spec), task.hang_s) for key, spec in task.decoders.items()}
     return [
         attempt
         for trial, needed in task.trials.items()
@@ -72,6 +72,13 @@ def run_attempts(task: ScanTask) -> list[Attempt]:
             scene, [decoders[key] for key in needed], task.cell.draws(task.seed, trial), task.timeout_s
         )
     ]
+
+
+def prepared(spec: MethodSpec) -> Decode:
+    """In the worker too: a decoder that is missing there is an error, not a miss."""
+    decoder = spec.build()
+    decoder.prepare()
+    return decoder.decode
 
 
 def scan_schema() -> pa.Schema:

@@ -8,6 +8,7 @@ import numpy as np
 from generators.plain import Plain
 from harness.capture import Cell, Scene, scan_attempt
 from harness.capture.attempt import frames_allowed
+from harness.runner.attempts import prepared
 from harness.runner.generation import Made, check_orders, code_keys
 from harness.runner.plan import Plan, cell_indices, with_available_decoders
 from harness.runner.pool import Failure, Pool, hang_limit
@@ -73,7 +74,7 @@ def _attempt_s(scenario: ScanScenario, pool: Pool) -> float:
 def _probe(task: tuple[Cell, list[MethodSpec], float, int]) -> float:
     cell, specs, timeout_s, hang_s = task
     scene = Scene(Plain().generate(Design(b"https://example.org/qr-harness")), cell.capture)
-    decoders = [spec.build().decode for spec in specs]
+    decoders = [prepared(spec) for spec in specs]
     rate = cell.capture.frames_per_s
     with hang_limit(hang_s * len(specs) * (_SAMPLED_FRAMES + 1)):
         scan_attempt(scene, decoders, cell.draws(0, 0), 0)  # the first frame pays for setting up

@@ -41,7 +41,7 @@ def design_id(design: DesignEntry | None) -> str:
 
 def code_keys(orders: list[Order]) -> list[str]:
     design_ids = {design: design_id(design) for design in {order.design for order in orders}}
-    loader = source_id("harness.images.loading"), library_versions("pillow")
+    loader = source_id("harness.images.loading"), library_versions("pillow", "resvg_py", "pypdfium2")
     return [digest(method_id(order.generator.build()), design_ids[order.design], loader) for order in orders]
 
 

@@ -36,9 +36,9 @@ class Plan:
             )
             for _, example in images
         ]
-        scoring = [source_id("localizers.scoring", "localizers.reduction"), library_versions("pillow")]
+        scoring = [source_id("harness.runner.localize_tasks"), library_versions("pillow")]
         if scenario.settings.decode:
-            scoring += [source_id("localizers.reading"), *map(method_id, available_decoders())]
+            scoring += map(method_id, available_decoders())
         cells = [Conditions(**scenario.grid[index]) for index in range(scenario.grid.size)]
         localizer_ids = distinct_ids([method_id(spec.build()) for spec in scenario.localizers])
         return cls(
@@ -47,10 +47,6 @@ class Plan:
             {digest(scoring, dict(cell)): cell for cell in cells},
             dict(zip(localizer_ids, scenario.localizers, strict=True)),
         )
-
-    @property
-    def size(self) -> int:
-        return len(self.images) * len(self.cells) * len(self.localizers)
 
     def trials_in(self, folder: RunFolder) -> Trials:
         localizers = {key: {"localizer": spec.label} for key, spec in self.localizers.items()}

@@ -45,3 +45,8 @@ class ScenarioFile(Settings):
     """Absolute requirements. If one is not met, `run` and `compare` exit with 1."""
     paper: str | None = None
     """A published table or figure to set beside the results; `harness list` names them."""
+
+    @field_validator("description")
+    @classmethod
+    def _one_paragraph(cls, text: str) -> str:
+        return " ".join(text.split())

@@ -7,9 +7,11 @@ from typing import Any
 
 from pydantic import Field
 
+from harness.disk import user_path
 from harness.errors import InputError
 from harness.images import expand_paths, load_picture
 from harness.images.loading import BUILTIN_PREFIX
+from harness.images.paths import fixed_folder
 from harness.methods import Settings
 from harness.scenario.method_list import MethodSpec, read_entry, split_entry, with_distinct_labels
 from harness.types import Design
@@ -48,23 +50,24 @@ def read_orders(source: Source, generators: list[Any], designs: list[DesignEntry
             raise source.error(("designs", index), f"two designs are named {name!r}")
 
     specs: list[MethodSpec] = []
-    files: dict[Where, list[Path]] = {}
+    files: dict[Where, tuple[list[Path], str]] = {}
     for index, entry in enumerate(generators):
         name, given, where = split_entry(source, entry, ("generators", index))
         if name == "files":
             files[where] = _files(source, given, where)
-            [spec, *others] = read_entry(source, "generator", name, given | {"paths": files[where][0]}, where)
+            [first, *_], _ = files[where]
+            [spec, *others] = read_entry(source, "generator", name, given | {"paths": first}, where)
             if others:
                 raise source.error(where, "give `files` one payload, or one entry for each payload")
             # The pattern as written tells two `files` entries apart.
-            specs.append(replace(spec, parameters=spec.parameters | {"paths": given["paths"]}))
+            specs.append(replace(spec, parameters=spec.parameters | {"paths": given["paths"]}, written={}))
         else:
             specs += read_entry(source, "generator", name, given, where)
     return [
         order
         for spec in with_distinct_labels(source, specs)
         for order in (
-            _file_orders(spec, files[spec.where]) if spec.name == "files" else _orders(source, spec, designs)
+            _file_orders(spec, *files[spec.where]) if spec.name == "files" else _orders(source, spec, designs)
         )
     ]
 
@@ -87,22 +90,20 @@ def _orders(source: Source, spec: MethodSpec, designs: list[DesignEntry]) -> lis
     return [Order(spec, str(design.name), design) for design in designs]
 
 
-def _files(source: Source, given: dict[str, Any], where: Where) -> list[Path]:
-    patterns = given.get("paths")
-    if not patterns:
+def _files(source: Source, given: dict[str, Any], where: Where) -> tuple[list[Path], str]:
+    """The files, and the folder that their names start from. A new file leaves that as it is."""
+    written = given.get("paths")
+    if not written:
         raise source.error(where, 'files needs `paths`, such as `files: {paths: "codes/*.png"}`')
+    folder = source.folder_of((*where, "paths")).absolute()
+    patterns = [folder / user_path(str(one)) for one in (written if isinstance(written, list) else [written])]
     try:
-        listed = patterns if isinstance(patterns, list) else [patterns]
-        return expand_paths(
-            source.folder_of((*where, "paths")).absolute() / Path(str(pattern)).expanduser()
-            for pattern in listed
-        )
+        return expand_paths(patterns), os.path.commonpath(list(map(fixed_folder, patterns)))
     except InputError as error:
         raise source.error((*where, "paths"), str(error)) from error
 
 
-def _file_orders(spec: MethodSpec, paths: list[Path]) -> list[Order]:
-    root = os.path.commonpath([path.parent for path in paths])
+def _file_orders(spec: MethodSpec, paths: list[Path], root: str) -> list[Order]:
     return [
         Order(
             replace(spec, parameters=spec.parameters | {"paths": str(path)}),

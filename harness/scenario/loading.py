@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from harness.disk import user_path
 from harness.errors import InputError, suggestion
 from harness.scenario.overrides import apply_override
 from harness.yaml_source import Source
@@ -27,7 +28,7 @@ def read_scenario(scenario: str | Path | Mapping[str, Any], overrides: Iterable[
         source, name = Source.parse(_Dumper.text(dict(scenario)), "scenario"), "scenario"
         source.places.clear()  # lines of a text that the user never saw
     else:
-        path = _find(Path(scenario).expanduser())
+        path = _find(user_path(scenario))
         source, name = Source.read(path), path.stem
     if not isinstance(source.data, dict):
         raise source.error((), "a scenario is a mapping of keys, such as `generators: [plain]`")
@@ -63,5 +64,14 @@ class _Dumper(yaml.SafeDumper):
             return self.represent_data(value.tolist())
         return self.represent_data(list(value) if isinstance(value, range) else str(value))
 
+    def represent_bytes(self, value: bytes) -> yaml.Node:
+        try:
+            return self.represent_str(value.decode())
+        except UnicodeDecodeError:
+            raise InputError(
+                f"scenario: {value!r:.60} is not UTF-8, and a scenario holds only text"
+            ) from None
 
+
+_Dumper.add_representer(bytes, _Dumper.represent_bytes)
 _Dumper.add_multi_representer(object, _Dumper.represent_other)

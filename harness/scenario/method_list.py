@@ -3,7 +3,7 @@
 import json
 import math
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
@@ -30,6 +30,7 @@ class MethodSpec:
     label: str
     optional: bool = False
     where: Where = ()
+    written: dict[str, Any] = field(default_factory=dict)  # the parameters, with paths as they were written
 
     def build(self) -> Any:
         return _build(method_class(self.kind, self.target), json.dumps(self.parameters))
@@ -98,7 +99,7 @@ def read_entry(
         parameters = method.model_copy(update=located).model_dump(mode="json", include=set(located))
         shown = method.model_dump(mode="json")
         label = _label(entry.label or name.rpartition(":")[2], {key: shown[key] for key in swept})
-        specs.append(MethodSpec(kind, name, target, parameters, label, entry.optional, where))
+        specs.append(MethodSpec(kind, name, target, parameters, label, entry.optional, where, shown))
     return specs
 
 
@@ -111,7 +112,7 @@ def with_distinct_labels(source: Source, specs: list[MethodSpec]) -> list[Method
     for spec in specs:
         rivals = sharing[spec.label]
         differing = {
-            key: value
+            key: spec.written.get(key, value)
             for key, value in sorted(spec.parameters.items())
             if any(key not in rival.parameters or rival.parameters[key] != value for rival in rivals)
         }

@@ -1,9 +1,11 @@
 """`--set KEY=VALUE`, where KEY is a dotted path such as `generators.artcoder.eta`."""
 
+import re
 from typing import Any
 
 from harness.capture.settings import Capture
 from harness.errors import InputError, suggestion
+from harness.scenario.scan import ScanFile
 from harness.yaml_source import Source, Where
 
 _METHOD_LISTS = ("generators", "decoders", "localizers", "datasets")
@@ -20,9 +22,14 @@ def parse_override(override: str) -> tuple[str, Any]:
 
 def apply_override(source: Source, override: str) -> None:
     key, value = parse_override(override)
-    steps = key.split(".")
+    steps = re.split(r"\.(?!py:)", key)
+    if steps[0] == "decoders" and steps[1:] and "decoders" not in source.data:
+        source.data["decoders"] = list(ScanFile.model_fields["decoders"].default)
     if steps[0] in Capture.model_fields and "localizers" not in source.data:
         steps.insert(0, "grid" if isinstance(value, list) else "capture")
+    is_newly_swept = steps[0] == "grid" and repr(steps[-1]) not in repr(source.data.get("grid"))
+    if is_newly_swept and len(steps) == 2 and isinstance(fixed := source.data.get("capture"), dict):
+        fixed.pop(steps[1], None)
     try:
         changed = _assign(source.data, steps, value, ())
     except InputError as error:

@@ -19,6 +19,9 @@ def scenario_schema() -> Schema:
 
     def of(model: type[BaseModel]) -> Schema:
         schema = model.model_json_schema()
+        for field in schema["properties"].values():
+            if field.get("format") == "path":  # its default lies wherever the package was installed
+                field.pop("default", None)
         definitions.update(schema.pop("$defs", {}))
         return schema
 

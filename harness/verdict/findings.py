@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.inspection import FoundSymbol
-from harness.qr import Role, roles
+from harness.qr import QUIET_MODULES, Role, roles
 from harness.verdict.grades import axial_nonuniformity
-from harness.verdict.modules import QUIET_MODULES, Modules
+from harness.verdict.modules import Modules
 
 _LEAST_CONTRAST = 0.45  # of the range of greys
 _MOST_STRETCH = 0.06  # grade A

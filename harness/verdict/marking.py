@@ -5,8 +5,9 @@ import numpy as np
 
 from harness.inspection import FoundSymbol
 from harness.inspection.grid import Grid
+from harness.qr import QUIET_MODULES
 from harness.types import Rgb
-from harness.verdict.modules import QUIET_MODULES, Modules
+from harness.verdict.modules import Modules
 
 # Told apart by shape as well as by colour.
 WRONG_COLOUR, WEAK_COLOUR, QUIET_COLOUR = (225, 20, 40), (255, 170, 0), (0, 120, 255)

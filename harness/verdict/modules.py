@@ -9,9 +9,9 @@ from harness.inspection import FoundSymbol
 from harness.inspection.correction import unused_correction
 from harness.inspection.patterns import fixed_pattern
 from harness.inspection.symbol import CENTRE_APERTURE, thresholded
+from harness.qr import QUIET_MODULES
 from harness.types import Luma, Matrix, rectangle
 
-QUIET_MODULES = 4
 WIDE_APERTURE = 0.8  # of a module, as ISO/IEC 15415 verifiers use, and about what a distant camera sees
 _WEAK_MARGIN = 0.1  # of the difference between dark and light
 _CLEAR_SHARE = 0.97  # of a ring of the quiet zone

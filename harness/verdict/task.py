@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from harness.capture import DEFAULT_CAMERA, Capture, load_profile
+from harness.capture.settings import exact_unless_spread
 from harness.errors import InputError, suggestion
 from harness.methods import Decoder, Settings
 from harness.registry import method_class
@@ -63,7 +64,7 @@ class Task:
             "medium": options.medium,
             **ROOM_LIGHT.get(options.medium, {}),
         } | {k: v for k, v in given.items() if k in Capture.model_fields}
-        capture = source.validate(Capture, dict(profile.camera) | conditions)
+        capture = source.validate(Capture, dict(profile.camera) | exact_unless_spread(conditions))
         return cls(profile.name, capture, tuple(dict.fromkeys(names)), options.timeout_s, options.seed)
 
 

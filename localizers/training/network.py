@@ -7,15 +7,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from harness.device import has_bfloat16
 from harness.progress import report_progress
 from localizers.blocks import dct_matrix
 from localizers.dctnet.layers import Network, Weights
 
 
 def fast_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 where the hardware has it; elsewhere it would be slower than float32."""
-    has_bfloat16 = device.type == "cuda" or (device.type == "cpu" and torch.cpu._is_avx512_bf16_supported())
-    return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16)
+    return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device))
 
 
 class Trainable(nn.Module):

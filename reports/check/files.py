@@ -1,7 +1,5 @@
 """The marked pictures and the page that a check writes on request."""
 
-import base64
-import io
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -12,9 +10,10 @@ from harness.disk import write_text
 from harness.errors import InputError
 from harness.images import IMAGE_SUFFIXES, expand_paths, save_image
 from harness.images.loading import save_options
-from harness.terminal import notice, printable
+from harness.terminal import notice
 from harness.verdict.result import Verdict
 from reports.check import text
+from reports.web import render, thumbnail_url
 
 _PAGE_PICTURE_PX = 560
 
@@ -28,6 +27,8 @@ class Exhibits:
         inputs = expand_paths(images) if marked or page else []
         self._taken = {path.resolve() for path in inputs}
         self._entries: list[dict[str, object]] = []
+        if page and page.suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"{page}: --html takes the name of a page to write, which must end in .html")
         if marked and self._is_one_file:
             save_options(marked)
             if len(inputs) > 1:
@@ -49,11 +50,7 @@ class Exhibits:
 
     def finish(self) -> None:
         if self._page:
-            from jinja2 import Environment, PackageLoader, StrictUndefined
-
-            pages = Environment(loader=PackageLoader("reports"), autoescape=True, undefined=StrictUndefined)
-            pages.filters["printable"] = printable
-            write_text(self._page, pages.get_template("check.html").render(entries=self._entries, text=text))
+            write_text(self._page, render("check.html", entries=self._entries, text=text))
 
     def _free_name(self, folder: Path, stem: str) -> Path:
         names = (folder / f"{stem}{f'-{n}' * (n > 1)}.marked.png" for n in count(1))
@@ -65,7 +62,4 @@ class Exhibits:
 def _data_url(verdict: Verdict) -> str:
     if verdict.marked is None:
         return ""
-    image = Image.fromarray(verdict.marked)
-    image.thumbnail((_PAGE_PICTURE_PX, 2 * _PAGE_PICTURE_PX))
-    image.save(webp := io.BytesIO(), "WEBP", quality=88, method=0)
-    return f"data:image/webp;base64,{base64.b64encode(webp.getvalue()).decode()}"
+    return thumbnail_url(Image.fromarray(verdict.marked), (_PAGE_PICTURE_PX, 2 * _PAGE_PICTURE_PX))

@@ -79,7 +79,7 @@ def _of_run(folder: RunFolder) -> Baseline:
     scenario = manifest["scenario"]
     context = dict(manifest["libraries"])
     if scenario["kind"] == "scan":
-        context["timeout_s"] = scenario["timeout_s"]
+        context |= {name: scenario[name] for name in ("trials", "timeout_s")}
         context |= {f"camera {camera['name']}": camera["usual"] for camera in scenario["camera"]}
         trials = read_trials(folder, [*SCAN_NAMES, "trial", "outcome", "frames", "decode_ms"])
         totals = trials.groupby("decoder", observed=True)[["decode_ms", "frames"]].sum()

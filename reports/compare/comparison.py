@@ -49,6 +49,8 @@ def compare_baselines(
     if baseline.kind != run.kind:
         raise InputError(f"the baseline is of a {baseline.kind} run, but this is a {run.kind} run")
     faults, measured = (compare_scans if run.kind == "scan" else compare_localizations)(baseline, run)
+    if not (faults or measured):
+        faults = [Check("overall", "all results", "missing", detail="every one is an error")]
     checks = [
         *(Check("requirement", text, "not met") for text in unmet),
         *faults,

@@ -72,7 +72,7 @@ def _table_1(rows: pd.DataFrame) -> list[Block]:
         blocks.append(
             verdict(
                 "The network reaches block F1 0.969",
-                row["f1_high"] >= 0.969,
+                row["f1"] >= 0.969,
                 f"{with_interval(row, 'f1')} on {row['dataset']}",
             )
         )

@@ -45,6 +45,7 @@ def artcoder_summary(results: ScanResults, *parameters: str) -> pd.DataFrame:
     """By artcoder label: these parameters, its codes' mean measurements, and each decoder's success."""
     given = pd.DataFrame(results.parameters_of("artcoder")).T[list(parameters)].infer_objects()
     scores = code_scores(results).groupby("generator").mean(numeric_only=True)
+    scores = scores.drop(columns=list(parameters), errors="ignore")  # code_loss names a switch and a metric
     totals = results.rates.groupby(["generator", "decoder"])[["successes", "attempts"]].sum()
     success = (totals["successes"] / totals["attempts"]).unstack()[results.decoders]
     attempts = totals["attempts"].groupby("generator").max()

@@ -20,12 +20,15 @@ def blocks(results: ScanResults) -> list[Block]:
     for sweep in find_sweeps(results):
         limits = sweep_limits(sweep)
         if limits is not None and not sweep.facets and sweep.axis in ("distance_cm", "angle_deg"):
+            # Where the axis ended first, methods would only seem alike.
+            is_measured = limits.groupby("decoder")["axis_long_enough"].transform("all")
             reach = (
-                limits[limits["attempts"] > 0]
+                limits[(limits["attempts"] > 0) & is_measured]
                 .fillna({"limit": 0})
                 .pivot_table("limit", "generator", "decoder", sort=False)
             )
-            claims += _claims(results, reach, titled_with_unit(sweep, sweep.quantity))
+            if len(reach):
+                claims += _claims(results, reach, titled_with_unit(sweep, sweep.quantity))
     note = (
         "The paper gives this experiment only as plots, so its claims are tested, on the limit at which "
         f"half of the attempts succeed. 'Similar' is taken as {_SIMILAR:.0%} of the related methods' median "

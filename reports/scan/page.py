@@ -36,9 +36,7 @@ def build_report(folder: RunFolder) -> Report:
     if len(sweeps) > _MAX_SWEEPS_SHOWN:
         details.append(Paragraph("The grid's other parts are in tables/success_rate.csv."))
 
-    unmet = unmet_requirements(
-        scenario["require"], rates, "success_rate", ["generator", "decoder", "camera", "cell"]
-    )
+    unmet = unmet_requirements(scenario, rates, "success_rate", ["generator", "decoder", "camera", "cell"])
     opening = [
         *_introduction(results),
         *warnings_about(results.manifest, results.trials, ["generator", "decoder"]),

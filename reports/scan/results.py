@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from harness.capture.settings import unusual_conditions
 from harness.store.cell_names import scan_cell_name
 from harness.store.folder import RunFolder
 from reports.intervals import censored_median, effective_count, mean_of_known, rate_interval
@@ -41,7 +42,7 @@ class ScanResults:
         for camera in self.scenario["camera"]:
             for values in product(*part.values()):
                 given = self.scenario["capture"] | dict(zip(part, values, strict=True))
-                unusual = {name: value for name, value in given.items() if value != camera["usual"][name]}
+                unusual = unusual_conditions(given, camera["usual"])
                 point = camera["usual"] | given
                 yield camera["name"], scan_cell_name(unusual, point["size_cm"], point["distance_cm"]), point
 

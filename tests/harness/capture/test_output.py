@@ -6,6 +6,9 @@ import pytest
 from PIL import Image
 from pydantic import ValidationError
 
+import harness
+from harness.capture import Capture, Scene
+
 PICTURE = np.random.default_rng(0).integers(0, 256, (40, 40))
 needs_extra = pytest.mark.skipif(not find_spec("albumentations"), reason="albumentations is not installed")
 
@@ -41,3 +44,15 @@ def test_albumentations_draws_follow_the_seed(shoot):
 def test_a_wrong_albumentations_step_is_refused(ideal, steps, message):
     with pytest.raises(ValidationError, match=message):
         ideal(albumentations=steps)
+
+
+@pytest.mark.parametrize(
+    "conditions",
+    [{}, {"motion_blur_px": 15}, {"medium": "print", "bend_deg": 90, "angle_deg": 50}, {"aim_deg": 25}],
+)
+def test_the_quick_even_surround_equals_one_drawn_in_full(conditions):
+    code = harness.generate("plain", "a", quiet_zone=0)
+    # The faintest glare makes the chain draw every pixel.
+    captures = (Capture(distance_cm=60, surround="grey", glare=glare, **conditions) for glare in (0, 1e-9))
+    quick, full = (next(Scene(code, one).frames(np.random.default_rng(1))).luma for one in captures)
+    assert np.abs(quick.astype(int) - full).max() <= 1

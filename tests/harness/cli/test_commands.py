@@ -55,3 +55,12 @@ def test_bad_input_gives_one_line_and_writes_nothing(cli, arguments, message):
     [line] = cli(*arguments, status=2).stderr.splitlines()
     assert message in line
     assert not list(Path().iterdir())
+
+
+def test_no_output_takes_the_place_of_a_users_picture(cli):
+    Image.new("RGB", (40, 40), "red").save("~me.png")
+    before = Path("~me.png").read_bytes()
+    cli("generate", "qart", "a", "--content", "~me.png", "-o", "./~me.png", status=2)
+    cli("check", "--html", "~me.png", "other.png", status=2)
+    assert Path("~me.png").read_bytes() == before
+    assert "No QR code" in cli("check", ".", status=1).stdout

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import harness
+from harness.capture import Camera
 
 SCENARIO = """
     generators: [plain, qart]
@@ -144,3 +145,27 @@ def test_an_unmet_requirement_exits_with_1(write, cli):
     unmet = [line for line in cli("run", "s.yaml", status=1).stdout.splitlines() if "Not met" in line]
     assert len(unmet) == 1
     assert "qart, zxing, phone-720p, distance_cm=200" in unmet[0]
+
+
+def test_a_prepared_decoder_a_label_and_a_value_at_the_profiles_median(write):
+    write(
+        "own.py",
+        """
+        from harness.decoders.zxing import ZXing
+        loaded = []
+        class Loading(ZXing):
+            def prepare(self):
+                loaded.append(ZXing())
+            def decode(self, frame):
+                return loaded[0].decode(frame)
+        """,
+    )
+    scenario = {
+        "generators": [{"plain": {"label": "ours"}}],
+        "decoders": ["own.py:Loading"],
+        "grid": {"blur_px": [Camera().blur_px, 1]},
+        "trials": 2,
+        "require": {"at_least": 1, "generator": "plain", "decoder": "own.py:Loading"},
+    }
+    run = harness.run(scenario, workers=1)
+    assert run.tables["success_rate"]["successes"].tolist() == [2, 2] and not run.unmet

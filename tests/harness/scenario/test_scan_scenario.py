@@ -187,3 +187,40 @@ def test_the_published_schema_is_current_and_tells_good_from_bad():
         validator.validate(yaml.safe_load(path.read_bytes()))
     for bad in ({"trails": 1}, {"grid": {"distance": [1]}}, {"generators": [{"plain": {"level": "X"}}]}):
         assert not validator.is_valid({"generators": ["plain"]} | bad)
+
+
+def test_a_new_file_renames_no_other(write):
+    def names():
+        scenario = read_scan(read_scenario({"generators": [{"files": {"paths": "codes"}}]}))
+        return [order.name for order in scenario.orders]
+
+    write("codes/a/x.png", "")
+    assert names() == ["a/x.png"]
+    write("codes/b/y.png", "")
+    write("codes/b/y.marked.png", "")
+    assert names() == ["a/x.png", "b/y.png"]
+
+
+def test_set_can_sweep_what_was_fixed_and_keeps_the_default_decoders():
+    given = {"generators": ["plain"], "capture": {"size_cm": 5}, "designs": [{"payload": b"bytes"}]}
+    scenario = read_scan(read_scenario(given, ["size_cm=[3, 4]", "decoders.wechat.label=w"]))
+    assert [scenario.cell(index).capture.size_cm for index in range(scenario.cell_count)] == [3, 4]
+    assert [spec.label for spec in scenario.decoders] == ["zxing", "w"]
+    assert scenario.orders[0].design.payload == "bytes"
+
+
+def test_methods_in_two_folders_import_their_own_helpers(write):
+    for folder in ("old", "new"):
+        write(f"{folder}/its_model.py", f"NAME = {folder!r}")
+        write(
+            f"{folder}/m.py",
+            """
+            import harness, its_model
+            class Reader(harness.Decoder):
+                def decode(self, frame):
+                    return its_model.NAME
+            """,
+        )
+    decoders = [{f"{folder}/m.py:Reader": {"label": folder}} for folder in ("old", "new")]
+    scenario = read_scan(read_scenario({"generators": ["plain"], "decoders": decoders}))
+    assert [spec.build().decode(None) for spec in scenario.decoders] == ["old", "new"]

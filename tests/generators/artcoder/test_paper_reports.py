@@ -1,0 +1,28 @@
+"""Each of the paper's report sections, on tiny codes from random weights."""
+
+import harness
+from reports.paper import PAPERS
+
+
+def test_every_section_gives_verdicts_that_follow_the_results(write, small):
+    small = small | {"weights": str(small["weights"]), "steps": 2}
+    scenario = {
+        "designs": [{"payload": "a", "content": "builtin:horse", "style": "builtin:bauhaus"}],
+        "generators": [
+            "plain",
+            {"artcoder": small | {"eta": [0.7, 0.9]}},
+            {"artcoder": small | {"label": "bare", "code_loss": False, "eta": 0.1}},
+        ],
+        "grid": {"distance_cm": [20, 400]},
+        "decoders": ["zxing"],
+        "trials": 2,
+        "timeout_s": 0.2,
+    }
+    runs = {paper: harness.run(scenario | {"paper": paper}, "run", workers=1) for paper in PAPERS}
+    verdicts = {paper: list(run.tables["paper_claims"]["verdict"]) for paper, run in runs.items()}
+    # Nothing scans from 400 cm, so no variant reaches 95% over this grid.
+    assert verdicts["artcoder-table-1"] == ["reproduced", "not tested", "not reproduced"]
+    assert verdicts["artcoder-fig-11"][0] == "not tested"  # there is no related method here
+    assert verdicts["artcoder-fig-9"][0] == "reproduced"
+    table = runs["artcoder-table-2"].tables["paper_table_2"]
+    assert (table["source"] == "published").sum() == 48
