@@ -5,7 +5,7 @@ description: >-
   paper/artcoder_fig_11 is the full-size protocol.
 paper: artcoder-fig-11
 designs:
-  - {payload: "https://example.org/qr-harness", content: "builtin:cat", style: "builtin:waves"}
+  - {payload: "https://example.org/qr-harness", content: "builtin:astronaut", style: "builtin:brush"}
 generators:
   - plain
   - qart

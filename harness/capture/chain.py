@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from harness.capture import medium, optics, output, sensor
@@ -23,6 +24,15 @@ class Frame:
     luma: Luma  # the scan window
     corners: Corners  # of the symbol, in `luma`
     origin_px: np.ndarray  # of `luma`, in the camera's whole frame
+
+
+@dataclass(frozen=True)
+class _Focused:
+    """The view through one attempt's lens."""
+
+    light: np.ndarray
+    surround: float
+    surround_levels: np.ndarray
 
 
 class Scene:
@@ -61,14 +71,16 @@ class Scene:
         """One frame in which only the noise is left to chance."""
         return self._frame(self._focused(self.capture), self.capture, self._pose, streak_px, lighting, rng)
 
-    def _focused(self, shot: Capture) -> np.ndarray:
-        light = power(self._light, shot.blend_power / self.capture.blend_power)
+    def _focused(self, shot: Capture) -> _Focused:
+        exponent = shot.blend_power / self.capture.blend_power
         variance_px2 = shot.blur_px**2 + sensor.PIXEL_VARIANCE
-        return gaussian_blur(light, variance_px2 * self._fineness**2 - OWN_VARIANCE)
+        light = gaussian_blur(power(self._light, exponent), variance_px2 * self._fineness**2 - OWN_VARIANCE)
+        surround = self._surface.surround**exponent
+        return _Focused(light, surround, sensor.even_levels(surround, shot))
 
     def _frame(
         self,
-        focused: np.ndarray,
+        focused: _Focused,
         shot: Capture,
         pose: Pose,
         streak_px: np.ndarray,
@@ -87,11 +99,11 @@ class Scene:
         # Most of a window is usually an even surround, whose grey follows from the noise alone.
         is_even = grid is None and not (shot.glare or shot.uneven_light)
         margin_px = math.hypot(*streak_px) / 2 + 3 if is_even else math.inf
-        rows, columns = part = covered_part(shape, focused.shape, view_from_window, margin_px)
+        rows, columns = part = covered_part(shape, focused.light.shape, view_from_window, margin_px)
 
-        surround = self._surface.surround ** (shot.blend_power / self.capture.blend_power)
+        view_from_part = view_from_window @ shift(columns.start, rows.start)
         size_px = columns.stop - columns.start, rows.stop - rows.start
-        light = warp(focused, view_from_window @ shift(columns.start, rows.start), size_px, surround)
+        light = warp(focused.light, view_from_part, size_px, focused.surround)
         if grid is not None:
             light *= power(grid, shot.blend_power)
         if math.hypot(*streak_px) > _LEAST_STREAK_PX:
@@ -100,7 +112,7 @@ class Scene:
         if not (is_even or np.isnan(corners).any()):
             signal = lighting.falling_on(signal, *optics.box_shares(shape, corners), shot)
         noise = sensor.noise_draws(shot, low + rng.integers(sensor.NOISE_OFFSETS_PX, size=2), shape)
-        level = sensor.even_levels(surround, noise, shot)
+        level = cv2.LUT(noise, focused.surround_levels)
         level[part] = sensor.levels(signal, noise[part], shot)
         return Frame(_develop(level, shot, int(rng.integers(2**31))), corners, low)
 
@@ -120,7 +132,7 @@ def _vary(capture: Capture, rng: np.random.Generator) -> Capture:
 
 
 def _develop(level: np.ndarray, shot: Capture, augment_seed: int) -> Luma:
-    luma = sensor.quantise(sensor.sharpen(level, shot.sharpen, shot.sharpen_px))
+    luma = sensor.sharpen(level, shot.sharpen, shot.sharpen_px, to_bytes=True)
     if shot.jpeg_quality:
         luma = output.compress(luma, shot.jpeg_quality)
     return output.augment(luma, shot.albumentations, augment_seed) if shot.albumentations else luma

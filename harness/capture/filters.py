@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
 
+@lru_cache(maxsize=8)
 def gaussian_taps(variance_px2: float) -> np.ndarray:
     if variance_px2 < 0.4:  # a sampled Gaussian this narrow has too little variance
         side = max(variance_px2, 0) / 2
         return np.array([side, 1 - 2 * side, side], np.float32)
     sigma = math.sqrt(variance_px2)
-    return cv2.getGaussianKernel(2 * math.ceil(3.2 * sigma) + 1, sigma, cv2.CV_32F).ravel()
+    return cv2.getGaussianKernel(2 * math.ceil(3 * sigma) + 1, sigma, cv2.CV_32F).ravel()
 
 
 def gaussian_blur(image: np.ndarray, variance_x: float, variance_y: float | None = None) -> np.ndarray:

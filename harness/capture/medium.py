@@ -94,10 +94,10 @@ def pixel_grid(
         return None
     cycles_from_px = np.diag([10 / capture.screen_pitch_mm] * 2 + [1]) @ cm_from_px
     cycles_per_px = jacobian(cycles_from_px, (shape[1] / 2, shape[0] / 2))
-    depths = (
-        2 * np.sinc(capture.screen_fill) * np.exp(-2 * (np.pi * blur_px) ** 2 * (cycles_per_px**2).sum(1))
-    )
-    depths *= np.sinc(cycles_per_px).prod(axis=1)
+    passed = np.exp(-2 * (np.pi * blur_px) ** 2 * (cycles_per_px**2).sum(1))
+    if passed.max() < _LEAST_GRID_DEPTH / 2:
+        return None
+    depths = 2 * np.sinc(capture.screen_fill) * passed * np.sinc(cycles_per_px).prod(axis=1)
     if np.abs(depths).max() < _LEAST_GRID_DEPTH:
         return None
     y, x = (np.arange(side, dtype=np.float32) + 0.5 for side in shape)

@@ -7,7 +7,6 @@ import numpy as np
 
 from harness.capture.filters import gaussian_blur, power
 from harness.capture.settings import Camera
-from harness.types import Luma
 
 PIXEL_VARIANCE = 1 / 12  # of a square pixel's area, in pixels squared
 NOISE_OFFSETS_PX = 256
@@ -32,10 +31,9 @@ def levels(signal: np.ndarray, draws: np.ndarray, camera: Camera) -> np.ndarray:
     return tone(add_noise(signal, cv2.LUT(draws, _UNIT_NOISE), camera), camera)
 
 
-def even_levels(blended: float, draws: np.ndarray, camera: Camera) -> np.ndarray:
-    """As `levels` for the same light everywhere, through a table."""
-    signal = expose(np.full_like(_UNIT_NOISE, blended), camera)
-    return cv2.LUT(draws, tone(add_noise(signal, _UNIT_NOISE, camera), camera))
+def even_levels(blended: float, camera: Camera) -> np.ndarray:
+    """The level that each draw gives under this light."""
+    return tone(add_noise(expose(np.full_like(_UNIT_NOISE, blended), camera), _UNIT_NOISE, camera), camera)
 
 
 def add_noise(signal: np.ndarray, noise: np.ndarray, camera: Camera) -> np.ndarray:
@@ -57,14 +55,11 @@ def tone(signal: np.ndarray, camera: Camera) -> np.ndarray:
     return power(np.minimum(signal, np.float32(1)), 1 / camera.gamma)
 
 
-def sharpen(level: np.ndarray, amount: float, width_px: float) -> np.ndarray:
-    return (
-        cv2.addWeighted(level, 1 + amount, gaussian_blur(level, width_px**2), -amount, 0) if amount else level
-    )
-
-
-def quantise(level: np.ndarray) -> Luma:
-    return cv2.addWeighted(level, 255, level, 0, 0, dtype=cv2.CV_8U)  # rounds and saturates in one pass
+def sharpen(level: np.ndarray, amount: float, width_px: float, to_bytes: bool = False) -> np.ndarray:
+    """An unsharp mask. Scaling, rounding and saturating to bytes can share its pass."""
+    gain, dtype = (255, cv2.CV_8U) if to_bytes else (1, -1)
+    blurred = gaussian_blur(level, width_px**2) if amount else level
+    return cv2.addWeighted(level, gain * (1 + amount), blurred, -gain * amount, 0, dtype=dtype)
 
 
 @lru_cache(maxsize=4)

@@ -62,9 +62,9 @@ def test_a_plain_code_twice_the_size_reads_twice_as_far(plain_code, medium):
             )
             scene = Scene(plain_code(), cell.capture)
             tries = (
-                scan_attempt(scene, [ZXing().decode], cell.draws(0, trial), 0.2)[0] for trial in range(5)
+                scan_attempt(scene, [ZXing().decode], cell.draws(0, trial), 0.2)[0] for trial in range(20)
             )
-            reads += sum(attempt.outcome == "decoded" for attempt in tries) / 5
+            reads += sum(attempt.outcome == "decoded" for attempt in tries) / 20
         return 30 * (distances_cm[1] / 30) ** (reads - 0.5)
 
     assert reach_cm(8) / reach_cm(4) == approx(2, rel=0.08)

@@ -34,7 +34,7 @@ def test_corners_are_tight_and_in_the_symbols_order_at_every_size(picture_with, 
     size = (round(300 + 1.5 * side),) * 2
     corners = (UNIT_SQUARE - 0.5) @ cv2.getRotationMatrix2D((0, 0), angle, side)[:, :2] + size[0] / 2
     [find] = DctNet().find(picture_with(corners, size=size))
-    assert abs(find.corners - corners).max() < 0.5 + 0.015 * side
+    assert abs(find.corners - corners).max() < 0.5 + 0.5 * module_px
 
 
 def test_codes_two_modules_apart_are_separate(picture_with):
