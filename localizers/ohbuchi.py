@@ -1,7 +1,7 @@
 """Four-corner detection, after Ohbuchi, Hanaizumi and Hock (Cyberworlds 2004). It finds at most one code.
 
-Their method assumes a clean background. For cluttered scenes ours first picks the blob most like a code,
-at the best of several dilations, as the module size is not known.
+Their method assumes a clean background. For cluttered scenes ours keeps only dark pixels beside light ones,
+and picks the blob most like a code at the best of several dilations, as the module size is not known.
 """
 
 from itertools import combinations
@@ -17,6 +17,7 @@ from localizers.reduction import reduced
 
 _PATCH_PX = 60
 _FLAT_DEVIATION = 12
+_INK_CONTRAST = 0.5  # as a share of the image's highest
 _DILATIONS_PX = (3, 5, 9, 15)
 _LEAST_SIDE_PX = 16
 _SWEEPS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
@@ -36,7 +37,10 @@ class Ohbuchi(Localizer):
             return []
         # Theirs is the lowest threshold, which a dark background can put below the ink.
         masks = [(luma <= threshold).view(np.uint8) for threshold in {min(thresholds), max(thresholds)}]
-        blobs = [blob for dark in masks for size in _DILATIONS_PX for blob in _blobs(dark, size)]
+        contrast = cv2.morphologyEx(luma, cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8))
+        # Ink lies beside paper, which a dark background does not.
+        inked = (contrast > _INK_CONTRAST * np.percentile(contrast, 98)).view(np.uint8)
+        blobs = [blob for dark in masks for size in _DILATIONS_PX for blob in _blobs(dark, inked, size)]
         if not blobs:
             return []
         _, likeness, corners = max(blobs, key=lambda blob: blob[0])
@@ -54,9 +58,9 @@ def _patch_thresholds(luma: Luma) -> list[float]:
     ]
 
 
-def _blobs(dark: np.ndarray, dilation_px: int) -> list[tuple[float, float, Corners]]:
+def _blobs(dark: np.ndarray, inked: np.ndarray, dilation_px: int) -> list[tuple[float, float, Corners]]:
     """The merit, likeness to a code and corners of each blob that could be one."""
-    merged = cv2.morphologyEx(dark, cv2.MORPH_CLOSE, np.ones((dilation_px, dilation_px), np.uint8))
+    merged = cv2.morphologyEx(dark & inked, cv2.MORPH_CLOSE, np.ones((dilation_px, dilation_px), np.uint8))
     edges = cv2.morphologyEx(dark, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     blobs = []
     for outline in cv2.findContours(merged, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:

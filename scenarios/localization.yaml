@@ -5,4 +5,4 @@ description: Which localizer finds QR codes best, block by block and code by cod
 paper: dct-table-1
 datasets:
   - synthetic: {images: 500}
-localizers: [drn, dctnet, ohbuchi, lin, zxing, opencv]
+localizers: [drn, drn: {clustered: true}, dctnet, ohbuchi, lin, zxing, opencv]
