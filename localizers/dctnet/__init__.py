@@ -17,7 +17,7 @@ from localizers.quads import area, is_convex, mesh_corners, share_in_frame, shar
 from localizers.weights import load_weights, shipped
 
 _LARGEST_CODE_PX = 200  # that the first stage is sure to find; larger ones are found in reduced copies
-_LEAST_PROPOSAL, _LEAST_PROMISE = 0.2, 0.03
+_LEAST_PROPOSAL, _LEAST_PROMISE = 0.4, 0.03
 _LEAST_IN_FRAME = 0.85
 _PASSES = 4
 _SETTLED = 0.02  # of a side: a corner that moves less needs no further pass

@@ -15,7 +15,6 @@ from localizers.quads import UNIT_SQUARE
 
 CELL_PX = 16
 USUAL_SIDE_PX = 64
-_COARSEST_CELL_PX = 64
 _TILE_PX, _TILE_MARGIN_PX = 1152, 64  # bounds memory, and keeps the work in the processor's cache
 _LEAST_VOTE = 0.15
 
@@ -45,7 +44,7 @@ def axes_of(description: np.ndarray) -> np.ndarray:
 
 def vote_map(luma: Luma, weights: Weights) -> np.ndarray:
     """Rows x columns of cells x 8."""
-    padded = pad_to_multiple(luma, _COARSEST_CELL_PX)
+    padded = pad_to_multiple(luma, CELL_PX)
     strips = []
     for rows, kept_rows in _tiles(padded.shape[0]):
         strip = []
@@ -53,7 +52,7 @@ def vote_map(luma: Luma, weights: Weights) -> np.ndarray:
             blocks = normalised_blocks(padded[rows, columns], PROPOSER.block_px)
             strip.append(forward(PROPOSER, weights, blocks[None])[0, kept_rows, kept_columns])
         strips.append(np.hstack(strip))
-    return np.vstack(strips)[: -(-luma.shape[0] // CELL_PX), : -(-luma.shape[1] // CELL_PX)]
+    return np.vstack(strips)
 
 
 def _tiles(length_px: int) -> Iterator[tuple[slice, slice]]:

@@ -1,11 +1,16 @@
-import os
 import subprocess
 import sys
-import time
 
 import pytest
 
 _findings = []
+# A child's peak memory starts from its parent's, so a small parent stands between.
+_TIMER = """
+import resource, subprocess, sys, time
+started_s = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(status, time.perf_counter() - started_s, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -31,12 +36,10 @@ def process(write, harness_command):
 
     def process(*arguments, statuses=(0,)):
         program = sys.executable if str(arguments[0]).endswith(".py") else harness_command
-        started_s = time.perf_counter()
-        child = subprocess.Popen([program, *map(str, arguments)], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        assert child.returncode in statuses
-        return time.perf_counter() - started_s, usage.ru_maxrss / 1024
+        command = [sys.executable, "-c", _TIMER, program, *map(str, arguments)]
+        status, seconds, kilobytes = map(float, subprocess.check_output(command).split())
+        assert status in statuses
+        return seconds, kilobytes / 1024
 
     return process
 
