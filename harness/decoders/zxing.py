@@ -1,4 +1,4 @@
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import zxingcpp
@@ -36,4 +36,6 @@ class ZXing(Decoder):
             try_invert=self.try_invert,
             binarizer=getattr(zxingcpp.Binarizer, self.binarizer),
         )
-        return barcode.bytes if barcode else None
+        # Micro QR's M1 has so few check bits that one is now and then seen in a blurred finder pattern.
+        facts: Any = barcode.extra if barcode else None
+        return barcode.bytes if barcode and facts.get("Version") != "M1" else None

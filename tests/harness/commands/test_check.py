@@ -115,9 +115,9 @@ def test_assert_scans_gives_the_reasons(plain):
 
 
 def test_micro_qr_is_measured_and_named(tmp_path):
-    segno.make("123").save(tmp_path / "a.png", scale=8)
+    segno.make("123456").save(tmp_path / "a.png", scale=8)
     verdict = check(tmp_path / "a.png")
-    assert (verdict.payload, [finding.kind for finding in verdict.findings]) == ("123", ["no_grid"])
+    assert (verdict.payload, [finding.kind for finding in verdict.findings]) == ("123456", ["no_grid"])
 
 
 @pytest.mark.parametrize("typed", ["2.54", "2.54cm", " 25.4 MM ", "1in", '1"', ".0254m", "2,54 cm", 2.54])
