@@ -23,13 +23,14 @@ class _Task:
     key: str
     png: bytes
     design: DesignEntry
-    with_losses: bool
+    loss_side_px: int | None  # None for no losses
 
 
 def score_looks(scenario: ScanScenario, made: list[Made], pool: Pool) -> list[dict[str, float]]:
     """For each code; empty where its design has no content picture."""
     with_losses = scenario.settings.vgg_losses
-    scorer = source_id(likeness.__name__), with_losses and source_id(scoring.__name__)
+    side_px = _loss_side_px(made) if with_losses else None
+    scorer = source_id(likeness.__name__), side_px, with_losses and source_id(scoring.__name__)
     designs = {design: design_id(design) for design in {order.design for order in scenario.orders}}
     keys: list[str | None] = []
     missing: dict[str, tuple[StoredCode, DesignEntry]] = {}
@@ -40,9 +41,7 @@ def score_looks(scenario: ScanScenario, made: list[Made], pool: Pool) -> list[di
             if not _cached(key):
                 missing[key] = code, order.design
         keys.append(key)
-    tasks = (
-        _Task(key, code.path.read_bytes(), design, with_losses) for key, (code, design) in missing.items()
-    )
+    tasks = (_Task(key, code.path.read_bytes(), design, side_px) for key, (code, design) in missing.items())
     with pool.all_cores() as alone:  # one copy of torch, not one for each worker
         for task, scores in (alone if with_losses else pool).map(_score, tasks):
             if not isinstance(scores, Failure):
@@ -54,12 +53,22 @@ def score_looks(scenario: ScanScenario, made: list[Made], pool: Pool) -> list[di
     return [_cached(key) if key else {} for key in keys]
 
 
+def _loss_side_px(made: list[Made]) -> int:
+    """All codes are scored at one size. Enlarging a stylised code would spoil its match to the style."""
+    stylised = (code for code in made if isinstance(code, StoredCode) and "style_loss" in code.metrics)
+    return min([scoring.SIDE_PX, *(round(code.corners[1][0] - code.corners[0][0]) for code in stylised)])
+
+
 def _score(task: _Task) -> dict[str, float]:
-    with_losses = task.with_losses and bool(task.design.style)
+    with_losses = bool(task.loss_side_px and task.design.style)
     code, design = unpack(task.png), task.design.load(("content", "style") if with_losses else ("content",))
     assert design.content is not None
     scores = {"ssim": likeness.ssim(code, design.content)}
-    return scores | scoring.vgg_losses(code, design) if with_losses else scores
+    return (
+        scores | scoring.vgg_losses(code, design, task.loss_side_px)
+        if with_losses and task.loss_side_px
+        else scores
+    )
 
 
 def _cached(key: str) -> dict[str, float]:

@@ -11,6 +11,7 @@ from harness.capture import Attempt, Capture, Scene, scan_attempt
 from harness.capture.attempt import Decode
 from harness.types import Code
 from harness.verdict.panel import draws
+from harness.verdict.sharing import shared_attempt
 
 # Shares of the time-out. An attempt that needs more than a long look is about to fail altogether.
 _GLANCE, _LONG_LOOK = 0.08, 0.36
@@ -27,6 +28,7 @@ class Scanner:
     panel: list[int]  # an attempt that fails moves to the front, so that the next failure is found at once
     timeout_s: float
     seed: int
+    is_shared: bool  # among threads
     _scenes: dict[tuple[float, ...], Scene] = field(default_factory=dict)
     _made: dict[tuple[float, ...], tuple[float, Attempt]] = field(default_factory=dict)
 
@@ -36,8 +38,11 @@ class Scanner:
         if result.outcome == "missed" and share_tried < share_of_time:
             if cell not in self._scenes:
                 self._scenes[cell] = Scene(self.code, capture)
-            timeout_s = share_of_time * self.timeout_s
-            [result] = scan_attempt(self._scenes[cell], [self.decode], draws(self.seed, attempt), timeout_s)
+            scene, timeout_s = self._scenes[cell], share_of_time * self.timeout_s
+            if self.is_shared:
+                result = shared_attempt(scene, self.decode, self.seed, attempt, timeout_s)
+            else:
+                [result] = scan_attempt(scene, [self.decode], draws(self.seed, attempt), timeout_s)
             self._made[*cell, attempt] = share_of_time, result
         return result.outcome == "decoded"
 

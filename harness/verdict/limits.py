@@ -45,7 +45,10 @@ def measure(code: Code, modules: int, task: Task, is_plain: bool = False) -> dic
     if is_plain:  # the attempts were ranked on a plain code, so the easier ones hold no surprise
         panel, reserve = panel[:HARDEST_FEW], []
     for name in task.decoders:
-        scanner = Scanner(code, decoder_named(name).decode, panel, task.timeout_s, task.seed)
+        # WeChat takes most of the time, and is known to be safe in threads.
+        scanner = Scanner(
+            code, decoder_named(name).decode, panel, task.timeout_s, task.seed, name == "wechat"
+        )
         asked = _windowed(task.capture, name)
         hint = found[name] = _limits(scanner, asked, modules, scanner.passes(asked, reserve), hint)
     return found

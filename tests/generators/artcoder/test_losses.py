@@ -66,5 +66,5 @@ def test_any_code_is_scored_on_its_symbol_alone(weights, design, monkeypatch):
     monkeypatch.setattr("generators.artcoder.scoring.SIDE_PX", 42)
     code = Plain(version=1, module_px=2).generate(design)
     symbol = np.ascontiguousarray(code.image[8:-8, 8:-8])
-    losses = vgg_losses(code, Design(b"", content=symbol, style=design.style), weights)
+    losses = vgg_losses(code, Design(b"", content=symbol, style=design.style), weights=weights)
     assert losses["content_loss"] == 0 < losses["style_loss"]
