@@ -62,9 +62,8 @@ def test_the_8_bit_gradient_points_the_same_way(weights, design):
     assert 0 < (rounded - exact).norm() < 0.3 * exact.norm()
 
 
-def test_any_code_is_scored_on_its_symbol_alone(weights, design, monkeypatch):
-    monkeypatch.setattr("generators.artcoder.scoring.SIDE_PX", 42)
+def test_any_code_is_scored_on_its_symbol_alone(weights, design):
     code = Plain(version=1, module_px=2).generate(design)
     symbol = np.ascontiguousarray(code.image[8:-8, 8:-8])
-    losses = vgg_losses(code, Design(b"", content=symbol, style=design.style), weights=weights)
+    losses = vgg_losses(code, Design(b"", content=symbol, style=design.style), 42, weights)
     assert losses["content_loss"] == 0 < losses["style_loss"]
