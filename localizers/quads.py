@@ -32,7 +32,7 @@ def remap(
     image: np.ndarray, sources: np.ndarray, border: int, interpolation: int = cv2.INTER_LINEAR
 ) -> np.ndarray:
     """`sources` holds an (x, y) for each pixel, in OpenCV's coordinates."""
-    return cv2.remap(image, sources, None, interpolation, borderMode=border)  # type: ignore[call-overload]
+    return cv2.remap(image, sources, None, interpolation, borderMode=border)
 
 
 def _shift(offset: float) -> np.ndarray:

@@ -33,7 +33,8 @@ def levels(signal: np.ndarray, draws: np.ndarray, camera: Camera) -> np.ndarray:
 
 def even_levels(blended: float, camera: Camera) -> np.ndarray:
     """The level that each draw gives under this light."""
-    return tone(add_noise(expose(np.full_like(_UNIT_NOISE, blended), camera), _UNIT_NOISE, camera), camera)
+    every_draw = np.arange(len(_UNIT_NOISE), dtype=np.uint8)[None]
+    return levels(expose(np.full(every_draw.shape, blended, np.float32), camera), every_draw, camera)
 
 
 def add_noise(signal: np.ndarray, noise: np.ndarray, camera: Camera) -> np.ndarray:

@@ -60,15 +60,11 @@ def _loss_side_px(made: list[Made]) -> int:
 
 
 def _score(task: _Task) -> dict[str, float]:
-    with_losses = bool(task.loss_side_px and task.design.style)
-    code, design = unpack(task.png), task.design.load(("content", "style") if with_losses else ("content",))
+    side_px = task.loss_side_px if task.design.style else None
+    code, design = unpack(task.png), task.design.load(("content", "style") if side_px else ("content",))
     assert design.content is not None
     scores = {"ssim": likeness.ssim(code, design.content)}
-    return (
-        scores | scoring.vgg_losses(code, design, task.loss_side_px)
-        if with_losses and task.loss_side_px
-        else scores
-    )
+    return scores | scoring.vgg_losses(code, design, side_px) if side_px else scores
 
 
 def _cached(key: str) -> dict[str, float]:

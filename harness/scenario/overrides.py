@@ -5,7 +5,6 @@ from typing import Any
 
 from harness.capture.settings import Capture
 from harness.errors import InputError, suggestion
-from harness.scenario.scan import ScanFile
 from harness.yaml_source import Source, Where
 
 _METHOD_LISTS = ("generators", "decoders", "localizers", "datasets")
@@ -24,6 +23,8 @@ def apply_override(source: Source, override: str) -> None:
     key, value = parse_override(override)
     steps = re.split(r"\.(?!py:)", key)
     if steps[0] == "decoders" and steps[1:] and "decoders" not in source.data:
+        from harness.scenario.scan import ScanFile  # check and generate load this file, and need no scenario
+
         source.data["decoders"] = list(ScanFile.model_fields["decoders"].default)
     if steps[0] in Capture.model_fields and "localizers" not in source.data:
         steps.insert(0, "grid" if isinstance(value, list) else "capture")
